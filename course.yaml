@@ -1,0 +1,23 @@
+format: 1
+title: Limiter Lab
+
+# A lesson scores out of 100. It is complete when its code passes and its quiz reaches the pass mark.
+weights: {code: 80, quiz: 20}
+pass_mark: 70
+
+limits:
+  cpu_seconds: 2
+  memory_mib: 1024
+  output_bytes: 1000000
+  wall_seconds: 30
+
+levels:
+  - title: Basics
+    lessons:
+      - counter
+      - fixed_window
+      - token_bucket
+      - leaky_bucket
+      - sliding_log
+      - sliding_counter
+      - gcra

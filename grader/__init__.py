@@ -1,0 +1,1 @@
+"""The engine of Limiter Lab. Lessons import `grader.checks` and `grader.demo`."""

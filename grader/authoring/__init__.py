@@ -1,0 +1,1 @@
+"""The instructor's tools for writing a course and proving it sound."""

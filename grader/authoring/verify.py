@@ -1,0 +1,145 @@
+"""Proves a lesson sound: right answers pass, wrong ones fail with their feedback, examples run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.course.model import Lesson
+from grader.course.notes import split_note
+from grader.diff import differences
+from grader.errors import GradeError
+from grader.files import shown
+from grader.grading.diagnosis import telling_checks
+from grader.grading.grade import check_job, grade, script_job
+from grader.report.evidence import as_text
+from grader.result import Check, Result
+from grader.worker.client import Worker
+
+
+@dataclass
+class Verification:
+    lesson: Lesson
+    problems: list[str] = field(default_factory=list)
+    # What this machine cannot judge, such as a lesson that needs a server which is not installed.
+    left_out: str | None = None
+    right: int = 0
+    wrong: int = 0
+    examples: int = 0
+
+
+def right_answers(lesson: Lesson) -> list[Path]:
+    return sorted(lesson.solutions.glob("*.py"), key=lambda path: (path != lesson.solution, path))
+
+
+def lookalikes(lesson: Lesson) -> list[Path]:
+    return sorted(lesson.solutions.glob("mistakes/lookalikes/*.py"))
+
+
+def verify_lesson(worker: Worker, lesson: Lesson, repeat: int = 1, write_output: bool = False) -> Verification:
+    return _Verifier(worker, lesson, repeat).verify(write_output)
+
+
+class _Verifier:
+    def __init__(self, worker: Worker, lesson: Lesson, repeat: int) -> None:
+        self._worker, self._lesson, self._repeat = worker, lesson, repeat
+        self._found = Verification(lesson)
+
+    def verify(self, write_output: bool) -> Verification:
+        lesson, problems = self._lesson, self._found.problems
+        for part in ("text", "quiz"):
+            try:
+                getattr(lesson, part)
+            except GradeError as error:
+                problems += error.args
+        needed = (lesson.folder / "checks.py", lesson.starter, lesson.solution)
+        problems += [f"{shown(path)}: this file is missing. Add it." for path in needed if not path.is_file()]
+        if problems:
+            return self._found
+        try:
+            if write_output:
+                self._worker.run(replace(check_job(lesson, lesson.solution), rewrite_expected_output=True))
+            problems += self._right_answers()
+            if not self._found.left_out:
+                for step in (self._starter, self._examples, self._wrong_answers):
+                    problems += step()
+        except GradeError as error:
+            problems += error.args
+        return self._found
+
+    def _grade(self, file: Path) -> Result:
+        first, *others = (grade(self._worker, self._lesson, file, {}) for _ in range(self._repeat))
+        for index, check in enumerate(first.checks):
+            if varying := sum(other.checks[index].status != check.status for other in others):
+                self._found.problems.append(
+                    f"{shown(self._lesson.folder / 'checks.py')}: {check.id} changed its verdict on "
+                    f"{shown(file)} in {varying} of {self._repeat} runs. Seed its randomness, and use `clock`."
+                )
+        return first
+
+    def _right_answers(self) -> Iterator[str]:
+        for file in right_answers(self._lesson):
+            result = self._grade(file)
+            if result.undecided and all("needs a real" in as_text(c.evidence) for c in result.undecided):
+                self._found.left_out = as_text(result.undecided[0].evidence)
+                return
+            self._found.right += 1
+            for check in (result.failures + result.undecided)[:1]:
+                yield f"{shown(file)}: this right answer does not pass. Mend it, or the check.\n{_quote(check)}"
+
+    def _starter(self) -> Iterator[str]:
+        result = self._grade(self._lesson.starter)
+        if earned := [check.id for check in result.checks if check.status == "passed" and check.points]:
+            yield (
+                f"{shown(self._lesson.starter)}: the starter must score 0, but passes {', '.join(earned)}. "
+                "Take the work out of the starter, or give those checks `points=0`."
+            )
+        if "could not be imported" in as_text(result.checks[0].evidence):
+            yield f"{shown(self._lesson.starter)}: the starter must import cleanly.\n{_quote(result.checks[0])}"
+
+    def _examples(self) -> Iterator[str]:
+        lesson = self._lesson
+        for example in (example for card in lesson.text.cards for example in card.examples):
+            self._found.examples += 1
+            outcome = self._worker.run(script_job(lesson, lesson.solution, example.code, "the example"))
+            if evidence := outcome.checks[0].evidence or differences(example.output, outcome.output):
+                yield (
+                    f"{shown(lesson.folder / 'lesson.md')}:{example.line}: this example does not print what "
+                    f"its `output` block says. Mend either, or mark it `python fragment`.\n{as_text(evidence)}"
+                )
+
+    def _wrong_answers(self) -> Iterator[str]:
+        known: list[tuple[tuple[Check, ...], Path]] = []
+        mistakes = self._lesson.mistakes
+        for file in mistakes + lookalikes(self._lesson):
+            self._found.wrong += 1
+            result = self._grade(file)
+            telling = telling_checks(result.checks)
+            twin = next((mistake for behaviour, mistake in known if behaviour == telling), None)
+            if not result.failures:
+                yield f"{shown(file)}: this wrong answer fails no check. Add a check that catches it."
+            elif result.hit_a_limit:
+                yield f"{shown(file)}: it is stopped at a limit, so it is never diagnosed. Remove it."
+            elif file not in mistakes:
+                original = file.parents[1] / f"{file.stem.partition('--')[0]}.py"
+                if twin != original:
+                    got = f"that of {twin.name}" if twin else "none"
+                    differing = [c.id for own, path in known if path == original for c in own if c not in telling]
+                    yield (
+                        f"{shown(file)}: it should get the feedback of {original.name}, but gets {got}. "
+                        f"Give it exactly that fault. They differ on: {', '.join(differing) or 'its name'}."
+                    )
+            elif twin:
+                yield (
+                    f"{shown(file)}: it behaves like {twin.name}, so the two must share one feedback. Move it "
+                    f"to lookalikes/{twin.stem}--{file.name}, or add a check that tells them apart."
+                )
+            else:
+                known.append((telling, file))
+                if not split_note(self._lesson, file)[0]:
+                    yield f"{shown(file)}:1: it has no feedback. Open the file with a docstring for the student."
+
+
+def _quote(check: Check) -> str:
+    return f"{check.id} ({check.status}): {check.name}\n{as_text(check.evidence)}"

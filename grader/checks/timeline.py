@@ -1,0 +1,67 @@
+"""Draws a failing history as a table, whose last row is the first wrong answer."""
+
+from itertools import groupby
+from typing import Any
+
+from grader.checks.answers import Raised, spell_answer, wrong_type
+from grader.checks.history import History, spell_call, spell_time
+from grader.checks.playback import Reference
+from grader.checks.stage import Stage
+from grader.result import Evidence, Prose, Table
+from grader.virtual.world import nanoseconds
+
+MAX_ROWS = 12
+
+
+def timeline(stage: Stage, history: History, expected: list[Any], answers: list[Any]) -> list[Evidence]:
+    notes = _notes(stage, history)
+    headings = list(dict.fromkeys(heading for note in notes for heading in note))
+    rows = []
+    for step, note, right, got in zip(history.steps, notes, expected, answers, strict=True):
+        if step.action:
+            rows.append((step.label, spell_time(step.at), *[""] * (len(headings) + 2)))
+            continue
+        target = f"{stage.name(step.on)}." if len(history.setups) > 1 else ""
+        label = spell_call(target + step.method_of(history.setups[step.on]), step.args)
+        noted = [_spell_note(note.get(heading, "")) for heading in headings]
+        rows.append((label, spell_time(step.at), *noted, spell_answer(right), spell_answer(got)))
+    columns = ["call", "at", *headings, "expected", "yours"]
+    rows = _condensed(rows)
+    if not any(step.at for step in history.steps):
+        columns, rows = [columns[0], *columns[2:]], [(row[0], *row[2:]) for row in rows]
+    caption = stage.describe(history.setups)
+    if made := max(setup.at for setup in history.setups):
+        caption += f", made at {spell_time(made)}"
+    evidence: list[Evidence] = [Table(caption, tuple(columns), tuple(rows), (len(rows) - 1,))]
+    if isinstance(answers[-1], Raised):
+        evidence += answers[-1].failure.evidence
+    elif problem := wrong_type(expected[-1], answers[-1]):
+        evidence.append(Prose(problem))
+    return evidence
+
+
+def _notes(stage: Stage, history: History) -> list[dict[str, object]]:
+    if not history.setups[0].subject.reference:
+        return [{} for _ in history.steps]
+    reference = Reference(history.setups, stage.shared)
+    notes = []
+    for step in history.steps:
+        notes.append(reference.notes(step, nanoseconds(step.at)))
+        reference.answer(step, nanoseconds(step.at))
+    return notes
+
+
+def _spell_note(note: object) -> str:
+    return note if isinstance(note, str) else spell_answer(note, digits=3)
+
+
+def _condensed(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Folds long runs of the same call, showing the notes of the first."""
+    folded = []
+    for _, group in groupby(rows, key=lambda row: (row[:2], row[-2:])):
+        run = list(group)
+        folded += run if len(run) < 5 else [(f"{run[0][0]} x {len(run)}", *run[0][1:])]
+    if len(folded) > MAX_ROWS:
+        gap = (f"... {len(folded) - MAX_ROWS + 1} more", *[""] * (len(rows[0]) - 1))
+        folded = [*folded[:3], gap, *folded[4 - MAX_ROWS :]]
+    return folded

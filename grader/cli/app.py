@@ -1,0 +1,102 @@
+"""Finds the command, runs it, and turns whatever happens into an exit status."""
+
+import pkgutil
+import sys
+import traceback
+from contextlib import suppress
+
+import click
+from click.shell_completion import CompletionItem
+
+from grader.cli.context import Context, lesson_names, places, print_json, warn
+from grader.errors import GradeError
+from grader.worker.client import Worker
+from grader.worker.process import KeeperProcess
+
+# Named here and imported on use, so that a command loads only what it needs.
+COMMANDS = {
+    "all": "grading:grade_all",
+    "list": "grading:list_lessons",
+    "show": "steps:show",
+    "run": "steps:run",
+    "hint": "steps:hint",
+    "quiz": "steps:quiz",
+    "solution": "steps:solution",
+    "reset": "steps:reset",
+    "verify": "authoring:verify",
+}
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        """Any name that is not a command is a lesson to grade."""
+        command: click.Command = pkgutil.resolve_name(f"grader.cli.{COMMANDS.get(cmd_name, 'grading:lesson')}")
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, *rest = args
+        if name == "lesson" and rest and rest[0].isdigit():
+            name += rest.pop(0)
+        return name, self.get_command(ctx, name), rest
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        return [*super().shell_complete(ctx, incomplete), *map(CompletionItem, lesson_names(incomplete))]
+
+
+@click.group(
+    cls=Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[LESSON | COMMAND]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@places
+@click.pass_context
+def grade(click_context: click.Context) -> object:
+    """A hands-on course, and its grader.
+
+    \b
+    grade                        take the course
+    grade lesson3                grade a lesson (or: 3, token_bucket)
+    grade lesson3 --file PATH    grade any file
+    """
+    if click_context.invoked_subcommand:
+        return None
+    return click_context.invoke(pkgutil.resolve_name("grader.cli.grading:list_lessons"))
+
+
+def run(args: list[str], keeper: KeeperProcess | None = None) -> int:
+    try:
+        with Worker(keeper) as worker:
+            status = _dispatch(args, Context(worker))
+            sys.stdout.flush()
+    except BrokenPipeError:
+        return 2
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+def _dispatch(args: list[str], context: Context) -> int:
+    try:
+        return int(grade.main(args, "grade", standalone_mode=False, obj=context) or 0)
+    except click.Abort:
+        return INTERRUPTED
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except click.ClickException as error:
+        problem = f"{error.format_message()} See `grade --help`."
+    except (GradeError, OSError) as error:
+        problem = str(error)
+    except Exception:
+        problem = f"The grader failed; this is not your fault.\n{traceback.format_exc()}"
+    if "--json" in args:
+        print_json({"error": problem})
+    with suppress(OSError):
+        warn(problem)
+    return 2

@@ -1,0 +1,111 @@
+"""What a command works with. Each part is made when it is first needed."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from grader.course.model import Course, Lesson
+from grader.errors import GradeError
+from grader.grading.diagnosis import diagnosed
+from grader.grading.grade import grade
+from grader.result import Result
+from grader.worker.client import Worker
+from grader.workspace.locate import find_course, find_workspace
+from grader.workspace.standing import current_lesson
+from grader.workspace.store import Workspace
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class Context:
+    def __init__(self, worker: Worker) -> None:
+        self.worker = worker
+        self.places: dict[str, Path] = {}
+        # How this student starts us, for the commands that we suggest.
+        self.command = os.environ.get("GRADE_COMMAND", "grade")
+
+    @cached_property
+    def console(self) -> "Console":
+        from grader.report.console import make_console
+
+        return make_console()
+
+    @cached_property
+    def course(self) -> Course:
+        return find_course(self.places.get("course"), find_workspace(self.places.get("workspace")))
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        workspace = Workspace(find_workspace(self.places.get("workspace")), self.course, warn)
+        for lesson in self.course.lessons if workspace.lost_progress else ():
+            if not workspace.is_untouched(lesson):
+                workspace.record(lesson, grade(self.worker, lesson, workspace.file(lesson), {}), False)
+        return workspace
+
+    def lesson(self, name: str | None) -> Lesson:
+        return self.course.lesson(name) if name else current_lesson(self.workspace)
+
+    def grade(self, lesson: Lesson, meanwhile: Callable[[], object] = lambda: None) -> Result:
+        """Grades the workspace's file, and records the result."""
+        workspace = self.workspace
+        result = grade(self.worker, lesson, workspace.file(lesson), workspace.answers(lesson), meanwhile)
+        return diagnosed(self.worker, lesson, workspace.record(lesson, result))
+
+    def say(self, text: str, style: str = "") -> None:
+        from grader.report.console import prose
+
+        self.console.print(prose(text, style), soft_wrap=not self.console.is_terminal)
+
+
+def warn(text: str) -> None:
+    from grader.report.console import inert
+
+    print(inert(text), file=sys.stderr)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _remember(click_context: click.Context, option: click.Parameter, value: Path | None) -> None:
+    if value and option.name:
+        click_context.obj.places[option.name] = value
+
+
+def places(command: Command) -> Command:
+    """Adds --course and --workspace, which may stand before or after the command's name."""
+    for name, text in (("--workspace", "The folder with your work."), ("--course", "The course's folder.")):
+        folder = click.Path(path_type=Path)
+        option = click.option(name, type=folder, metavar="DIR", help=text, expose_value=False, callback=_remember)
+        command = option(command)
+    return command
+
+
+def lesson_names(incomplete: str) -> list[str]:
+    try:
+        lessons = find_course(None, find_workspace(None)).lessons
+    except GradeError:
+        return []
+    return [name for lesson in lessons for name in (lesson.name, lesson.id) if name.startswith(incomplete)]
+
+
+lesson_argument = click.argument(
+    "name", metavar="[LESSON]", required=False, shell_complete=lambda _, __, typed: lesson_names(typed)
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+file_option = click.option(
+    "--file", type=click.Path(path_type=Path), help="Use this file, not the workspace's. Records nothing."
+)

@@ -1,0 +1,114 @@
+"""`grade LESSON`, `grade all` and `grade list`."""
+
+import importlib
+from pathlib import Path
+
+import click
+
+from grader.cli.context import Context, file_option, json_option, places, print_json
+from grader.course.model import COMMANDS, Lesson
+from grader.grading.diagnosis import diagnosed
+from grader.grading.grade import grade
+from grader.result import Result
+from grader.worker.client import Worker, in_parallel
+from grader.workspace.standing import course_total, current_lesson, standings
+
+
+@click.command()
+@file_option
+@json_option
+@click.option("--verbose", "-v", is_flag=True, help="Show every failure in full.")
+@places
+@click.pass_context
+def lesson(click_context: click.Context, file: Path | None, as_json: bool, verbose: bool) -> int:
+    """Grade your file for this lesson."""
+    context: Context = click_context.obj
+    chosen = context.course.lesson(str(click_context.info_name), tuple(COMMANDS))
+
+    def load_renderer() -> None:
+        importlib.import_module("grader.report.data" if as_json else "grader.report.terminal")
+
+    if file:
+        result = diagnosed(context.worker, chosen, grade(context.worker, chosen, file, {}, load_renderer))
+    else:
+        result = context.grade(chosen, load_renderer)
+    if as_json:
+        from grader.report.data import as_data
+
+        print_json(as_data(result))
+    else:
+        from grader.report.terminal import draw_result
+
+        context.console.print(draw_result(result, context.console.width, verbose))
+        if not file and (command := _next_step(chosen, result)):
+            context.say(f"Next: {context.command} {command}")
+    return result.exit_status
+
+
+def _next_step(lesson: Lesson, result: Result) -> str | None:
+    if result.failures:
+        return f"{'show' if result.is_starter else 'hint'} {lesson.name}"
+    if not result.passed:
+        return None
+    if not result.quiz.passed:
+        return f"quiz {lesson.name}"
+    later = lesson.course.lessons[lesson.number :]
+    return f"show {later[0].name}" if later else "list"
+
+
+def grade_everything(context: Context, with_diagnosis: bool) -> list[Result]:
+    from grader.report.progress import tracked
+
+    workspace = context.workspace
+
+    def grade_one(worker: Worker, lesson: Lesson) -> Result:
+        result = grade(worker, lesson, workspace.file(lesson), workspace.answers(lesson))
+        return diagnosed(worker, lesson, result) if with_diagnosis and not result.is_starter else result
+
+    lessons = context.course.lessons
+    results = tracked(in_parallel(grade_one, lessons), len(lessons), "Grading")
+    return [workspace.record(each, result, False) for result, each in zip(results, lessons, strict=True)]
+
+
+@click.command("all")
+@json_option
+@places
+@click.pass_obj
+def grade_all(context: Context, as_json: bool) -> int:
+    """Grade every lesson."""
+    results = grade_everything(context, with_diagnosis=as_json)
+    if as_json:
+        from grader.report.data import as_data
+
+        total = course_total(standings(context.workspace))
+        passed = all(result.passed for result in results)
+        print_json({"passed": passed, "score": total, "max_score": 100, "lessons": [*map(as_data, results)]})
+    else:
+        _show_standings(context)
+    statuses = {result.exit_status for result in results}
+    return 1 if 1 in statuses else max(statuses)
+
+
+@click.command("list")
+@json_option
+@places
+@click.pass_obj
+def list_lessons(context: Context, as_json: bool) -> None:
+    """Show the lessons and your progress."""
+    if not as_json:
+        return _show_standings(context)
+    everything = standings(context.workspace)
+    lessons = [
+        {"lesson": each.lesson.id, "number": each.lesson.number, "state": each.state, "score": each.score}
+        for each in everything
+    ]
+    print_json({"score": course_total(everything), "max_score": 100, "lessons": lessons})
+
+
+def _show_standings(context: Context) -> None:
+    from grader.report.standings import draw_standings
+
+    workspace = context.workspace
+    current = current_lesson(workspace)
+    context.console.print(draw_standings(workspace, current))
+    context.say(f"Next: {context.command} show {current.name}")

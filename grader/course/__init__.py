@@ -1,0 +1,1 @@
+"""Reads a course from its files."""

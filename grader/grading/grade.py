@@ -1,0 +1,78 @@
+"""Grades one file against one lesson."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from grader.course.answers import score_quiz
+from grader.course.model import Lesson
+from grader.course.quiz import Answer
+from grader.errors import GradeError
+from grader.files import shown
+from grader.result import Check, Result
+from grader.worker.client import Worker
+from grader.worker.protocol import MAX_SOURCE_BYTES, CheckJob, ScriptJob, Submission
+
+
+def submission(lesson: Lesson, file: Path) -> Submission:
+    """A student's file imports the lessons beside it. The course's own answers import the sample solutions."""
+    file = file.absolute()
+    own = file.is_relative_to(lesson.course.root / "solutions") or file == lesson.starter
+    lessons = {
+        other.id: str(other.solution if own else file.with_name(f"{other.id}.py")) for other in lesson.course.lessons
+    }
+    return Submission(lesson.id, str(file), lessons)
+
+
+def check_job(lesson: Lesson, file: Path, while_like: tuple[Check, ...] | None = None) -> CheckJob:
+    course = lesson.course
+    if not (lesson.folder / "checks.py").is_file():
+        raise GradeError(f"{shown(lesson.folder / 'checks.py')} is missing. Add the lesson's checks.")
+    return CheckJob(str(course.root), submission(lesson, file), course.settings.limits, while_like)
+
+
+def script_job(lesson: Lesson, file: Path, script: str | None, name: str) -> ScriptJob:
+    course = lesson.course
+    return ScriptJob(str(course.root), submission(lesson, file), course.settings.limits, script, name)
+
+
+def source_of(file: Path) -> bytes:
+    """The file's content, cut just past the size that can be graded."""
+    try:
+        with file.open("rb") as stream:
+            return stream.read(MAX_SOURCE_BYTES + 1)
+    except OSError as error:
+        raise GradeError(f"Cannot read {shown(file)}: {error.strerror}.") from None
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def grade(
+    worker: Worker,
+    lesson: Lesson,
+    file: Path,
+    answers: Mapping[str, Answer],
+    meanwhile: Callable[[], object] = lambda: None,
+) -> Result:
+    """Everything but the diagnosis. `meanwhile` runs while the worker is busy."""
+    content = source_of(file)
+
+    def prepare() -> None:
+        # Reading these now costs no time, and reports a broken course before any verdict.
+        lesson.title, lesson.quiz, meanwhile()
+
+    outcome = worker.run(check_job(lesson, file), prepare)
+    return Result(
+        lesson=lesson.id,
+        number=lesson.number,
+        title=lesson.title,
+        file=str(file.absolute()),
+        is_starter=content.split() == source_of(lesson.starter).split(),
+        checks=tuple(outcome.checks),
+        max_code_score=lesson.weights.code,
+        quiz=score_quiz(lesson, answers),
+        notes=tuple(outcome.findings.notes),
+        sources={str(file.absolute()): digest(content)} | outcome.findings.sources,
+    )

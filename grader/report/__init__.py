@@ -1,0 +1,1 @@
+"""Draws a `Result` for a reader or a program."""

@@ -1,0 +1,71 @@
+"""A result as the student reads it: a line for each check, and the most basic failure in full."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from grader.files import shown
+from grader.report.console import MARKS, Indented, literal, prose
+from grader.report.evidence import draw_evidence
+from grader.result import Check, Result
+
+MAX_WIDTH = 80
+
+
+def heading(result: Result) -> Group:
+    starter = " (still the starter: edit this file)" if result.is_starter else ""
+    return Group(
+        literal(f"Lesson {result.number}: {result.title}", "bold"),
+        Text.assemble(literal(shown(result.file), "code"), (starter, "yellow"), overflow="fold"),
+    )
+
+
+def check_line(check: Check, width: int) -> Text:
+    line = Text.assemble((MARKS[check.status], check.status), " ", literal(check.name))
+    if check.status == "skipped":
+        line.stylize("dim")
+    label = check.kind if check.status in ("passed", "failed") else check.status
+    if (room := min(width, MAX_WIDTH) - line.cell_len - len(label)) > 0:
+        line.append(" " * room + label, "dim")
+    return line
+
+
+def score_line(result: Result) -> Text:
+    quiz = result.quiz
+    parts = [f"Code {_points(result.code_score)}/{result.max_code_score:g}"]
+    if quiz.questions:
+        parts.append(f"Quiz {quiz.score:g}/{quiz.max_score:g}" + ("" if quiz.answered else " (not taken)"))
+    total = (f"Total {_points(result.score)}/100", "bold green" if result.passed else "bold")
+    return Text.assemble("   ".join(parts), "   ", total)
+
+
+def _points(score: float | None) -> str:
+    return "?" if score is None else f"{score:g}"
+
+
+def first_problem(result: Result) -> Check | None:
+    return next(iter(result.failures or result.undecided), None)
+
+
+def explanation(result: Result, check: Check) -> Iterator[RenderableType]:
+    yield Indented(draw_evidence(check.evidence))
+    if result.diagnosis and check is first_problem(result):
+        yield Text()
+        yield Indented(prose(result.diagnosis, "yellow"))
+
+
+def draw_result(result: Result, width: int, verbose: bool = False) -> Group:
+    parts: list[RenderableType] = [heading(result), Text()]
+    for check in result.checks:
+        parts.append(check_line(check, width))
+        if check.status == "passed" and check.evidence:
+            parts.append(Indented(draw_evidence(check.evidence), "dim"))
+    first = first_problem(result)
+    for check in [*result.failures, *result.undecided] if verbose else [first] if first else []:
+        title = Text.assemble((MARKS[check.status], check.status), " ", literal(check.name, "bold"))
+        parts += [Text(), title, *explanation(result, check)]
+    if not verbose and len(result.failures) > 1:
+        parts += [Text(), Text("Mend this one first. --verbose shows the other failures.", "dim")]
+    parts += [Text(), *(prose(note, "dim") for note in result.notes), score_line(result)]
+    return Group(*parts)

@@ -1,0 +1,100 @@
+"""The immutable result of grading one lesson, which every report is drawn from."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["passed", "failed", "skipped", "undecided"]
+
+
+class Prose(Struct, frozen=True, tag=True):
+    text: str
+
+
+class Excerpt(Struct, frozen=True, tag=True):
+    """Lines of code or output, to be shown as they are."""
+
+    caption: str
+    lines: tuple[str, ...]
+
+
+class Table(Struct, frozen=True, tag=True):
+    caption: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    marked: tuple[int, ...] = ()
+
+
+class Diff(Struct, frozen=True, tag=True):
+    """Each line starts with "- " (expected), "+ " (printed), "? " (a pointer) or two spaces."""
+
+    lines: tuple[str, ...]
+
+
+Evidence = Prose | Excerpt | Table | Diff
+
+
+class Check(Struct, frozen=True):
+    id: str
+    name: str
+    kind: str
+    points: float
+    status: Status
+    evidence: tuple[Evidence, ...] = ()
+    # Equal for two files that fail this check in the same way, however they are written.
+    symptom: str = ""
+
+
+class QuizScore(Struct, frozen=True):
+    questions: int
+    answered: int
+    score: float
+    max_score: float
+    passed: bool
+    credits: dict[str, float]
+
+
+class Result(Struct, frozen=True):
+    lesson: str
+    number: int
+    title: str
+    file: str
+    is_starter: bool
+    checks: tuple[Check, ...]
+    max_code_score: float
+    quiz: QuizScore
+    diagnosis: str | None = None
+    notes: tuple[str, ...] = ()
+    # The digest of each of the student's files that was run, by path.
+    sources: dict[str, str] = {}
+
+    @property
+    def passed(self) -> bool:
+        return all(check.status == "passed" for check in self.checks)
+
+    @property
+    def failures(self) -> list[Check]:
+        return [check for check in self.checks if check.status == "failed"]
+
+    @property
+    def undecided(self) -> list[Check]:
+        return [check for check in self.checks if check.status == "undecided"]
+
+    @property
+    def hit_a_limit(self) -> bool:
+        return any(check.symptom in ("cpu", "wall", "memory", "exit") for check in self.checks)
+
+    @property
+    def code_score(self) -> float | None:
+        if self.undecided:
+            return None
+        earned = sum(check.points for check in self.checks if check.status == "passed")
+        return round(self.max_code_score * earned / (sum(check.points for check in self.checks) or 1), 1)
+
+    @property
+    def score(self) -> float | None:
+        return None if self.code_score is None else round(self.code_score + self.quiz.score, 1)
+
+    @property
+    def exit_status(self) -> int:
+        return 0 if self.passed else 1 if self.failures else 2

@@ -1,0 +1,47 @@
+"""Tells the student's frames from everyone else's."""
+
+import linecache
+from types import CodeType, FrameType
+from typing import NamedTuple
+
+from grader.result import Excerpt
+
+# The student's code is compiled under this prefix, so a message never depends on where the file lies.
+PREFIX = "student:"
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
+
+    @property
+    def text(self) -> str:
+        return linecache.getline(PREFIX + self.file, self.number).strip()
+
+    def __str__(self) -> str:
+        return f"line {self.number}"
+
+
+def is_students(code: CodeType) -> bool:
+    return code.co_filename.startswith(PREFIX)
+
+
+def line_of(code: CodeType, number: int | None) -> Line:
+    return Line(code.co_filename.removeprefix(PREFIX), number or code.co_firstlineno)
+
+
+def student_line(frame: FrameType | None) -> Line | None:
+    """The innermost line of the student's on this stack."""
+    while frame and not frame.f_code.co_filename.startswith(PREFIX):
+        frame = frame.f_back
+    return line_of(frame.f_code, frame.f_lineno) if frame else None
+
+
+def remember_source(file: str, source: str) -> None:
+    lines = [line + "\n" for line in source.split("\n")]
+    linecache.cache[PREFIX + file] = (len(source), None, lines, PREFIX + file)
+
+
+def quote(line: Line, function: str = "") -> Excerpt:
+    within = f", in {function}" if function and function != "<module>" else ""
+    return Excerpt(f"{line.file}, line {line.number}{within}", (line.text[:200],))

@@ -1,0 +1,75 @@
+"""What the student's code has used since its allowance was last renewed.
+
+The supervisor reads the counters from shared memory. An allowance covers one run of the code, such as one
+history or one schedule, so a thorough check never costs the student anything.
+"""
+
+import io
+import mmap
+
+from grader.result import Excerpt
+from grader.verdicts import Failure
+
+
+class Meter:
+    def __init__(self) -> None:
+        self.output_limit = 1_000_000
+        self.printed = 0
+        self.share()
+
+    def share(self) -> None:
+        """Makes new counters, which processes forked from now on write to."""
+        self._counters = memoryview(mmap.mmap(-1, 16)).cast("Q")
+
+    def renew(self) -> None:
+        self._counters[0] += 1
+        self.printed = 0
+
+    @property
+    def renewals(self) -> int:
+        return self._counters[0]
+
+    @property
+    def importing(self) -> bool:
+        return bool(self._counters[1])
+
+    @importing.setter
+    def importing(self, value: bool) -> None:
+        self._counters[1] = value
+
+
+meter = Meter()
+
+
+def flood(sample: str) -> Failure:
+    lines = tuple(line[:70] for line in sample.strip().splitlines()[:3])
+    message = "Your code printed more than the limit, and was stopped. Is there a print in an endless loop?"
+    return Failure(message, Excerpt("Some of what it printed", lines), symptom="flood")
+
+
+class Sink(io.TextIOWrapper):
+    """Takes the student's prints, which fail nothing unless they flood."""
+
+    def __init__(self) -> None:
+        super().__init__(io.FileIO("/dev/null", "w"), encoding="utf-8")
+        self._sample = ""
+
+    def write(self, text: str) -> int:
+        meter.printed += len(text)
+        if meter.printed > meter.output_limit - 200:
+            self._sample += text[:200]
+            if meter.printed > meter.output_limit:
+                sample, self._sample = self._sample, ""
+                raise flood(sample.partition("\n")[2] or sample)
+        return len(text)
+
+
+class NobodyTypes(EOFError):
+    pass
+
+
+class NoInput(io.StringIO):
+    def readline(self, size: int | None = -1, /) -> str:  # type: ignore[override]
+        raise NobodyTypes
+
+    read = readline

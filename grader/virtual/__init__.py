@@ -1,0 +1,1 @@
+"""A world in which the grader decides what time it is and which thread runs."""

@@ -1,0 +1,225 @@
+"""The virtual clock, and the threads that take turns under it.
+
+Every thread is a greenlet, so exactly one runs at a time and the operating system has no say in which.
+"""
+
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any
+
+from greenlet import GreenletExit, getcurrent, greenlet
+
+SECOND = 1_000_000_000
+# A thread that naps more often than this during one wait of the check oversleeps, as any thread may.
+NAPS_PER_WAIT = 50
+# Other threads may keep waking, yet a check that has waited through this many of their naps is stuck.
+NAPS_UNTIL_STUCK = 50_000
+TURNS_PER_SLICE = 250
+
+
+def nanoseconds(seconds: float) -> int:
+    return max(round(seconds * SECOND), 1) if seconds > 0 else 0
+
+
+@dataclass
+class Machine:
+    """A computer, whose clocks may be ahead of true time by some nanoseconds."""
+
+    number: int = 0
+    wall_skew: int = 0
+    monotonic_skew: int = 0
+
+
+@dataclass(eq=False)
+class Task:
+    name: str
+    runner: greenlet
+    machine: Machine
+    thread: Any = None
+    until: Callable[[], bool] | None = None
+    deadline: int | None = None
+    awaited: object = None
+    naps: int = 0
+    paused: bool = False
+    done: bool = False
+    locks: list[Any] = field(default_factory=list)
+
+    def is_ready(self, now: int) -> bool:
+        if self.until is None:
+            return not self.paused
+        return (self.deadline is not None and self.deadline <= now) or self.until()
+
+    @property
+    def frame(self) -> FrameType | None:
+        return sys._getframe(1) if self.runner is getcurrent() else self.runner.gr_frame
+
+
+class Stuck(BaseException):
+    """Raised in the check's own thread when it waits for something that can never happen."""
+
+
+class Director:
+    """Decides who runs next. This one lets threads go in turn; the race search tries every order."""
+
+    def choose(self, ready: list[Task]) -> Task:
+        chosen = next((task for task in ready if task is not world.main), ready[0])
+        world.tasks.remove(chosen)
+        world.tasks.append(chosen)
+        return chosen
+
+    def loop_turned(self) -> None:
+        world.turns += 1
+        if world.turns % TURNS_PER_SLICE == 0:
+            world.end_slice()
+
+    def clock_read(self) -> None: ...
+    def clock_moved(self) -> None: ...
+    def spawned(self, task: Task) -> None: ...
+    def joined(self, task: Task) -> None: ...
+    def acquiring(self, lock: Any, patient: bool) -> None: ...
+    def acquired(self, lock: Any) -> None: ...
+    def refused(self, lock: Any, timeout: float) -> None: ...
+    def releasing(self, lock: Any) -> None: ...
+
+
+def _never() -> bool:
+    return False
+
+
+class World:
+    def __init__(self) -> None:
+        self.tasks: list[Task] = []
+        self._abandoned: list[greenlet] = []
+        self.reset()
+
+    def reset(self) -> None:
+        """Ends every other thread, and goes back to time 0."""
+        self.director = Director()
+        self.main = Task("the check", getcurrent(), Machine())
+        leftovers, self.tasks = self.tasks, [self.main]
+        for task in leftovers:
+            task.done = True
+        for task in leftovers:
+            if task.runner and task.runner is not self.main.runner:
+                self.current = task
+                task.runner.throw()
+        self.tasks = [self.main]
+        self.current = self.main
+        self.now = 0
+        self.turns = 0
+        # True while code runs at the top level of the student's file, where a busy loop may await the clock.
+        self.loops_take_time = False
+        self._interruption: BaseException | None = None
+
+    def spawn(self, name: str, work: Callable[[], object], machine: Machine | None = None) -> Task:
+        def run(*_: object) -> None:
+            try:
+                work()
+            except GreenletExit:
+                pass
+            except BaseException as error:
+                self._interruption = error
+            if not task.done:
+                task.done = True
+                self.tasks.remove(task)
+                self.current = self._next()
+
+        task = Task(name, greenlet(run, self.main.runner), machine or self.current.machine)
+        self.tasks.append(task)
+        self.director.spawned(task)
+        return task
+
+    def wait(self, until: Callable[[], bool], timeout: float | None = None, awaited: object = None) -> bool:
+        """Lets other threads run until the condition holds or the timeout passes. Says whether it holds."""
+        if until():
+            return True
+        forever = timeout is None or math.isinf(timeout)
+        self._park(until, None if forever else self.now + nanoseconds(timeout or 0), awaited)
+        return until()
+
+    def sleep(self, seconds: float) -> None:
+        if seconds < 0:
+            raise ValueError("sleep length must be non-negative")
+        self.wait(_never, seconds)
+
+    def advance_to(self, instant: int) -> None:
+        if len(self.tasks) == 1:
+            self.now = max(self.now, instant)
+        else:
+            self._park(_never, max(self.now, instant), None)
+
+    def end_slice(self) -> None:
+        """Keeps a busy loop from holding up the other threads."""
+        if self.current is not self.main:
+            self.current.paused = True
+            self.hand_over()
+        elif self.loops_take_time:
+            self.sleep(1 / 64)
+        elif len(self.tasks) > 1:
+            self._unpause()
+            self.hand_over()
+
+    def interrupt(self, reason: BaseException) -> None:
+        """Stops the current thread here, and raises `reason` in the check's own."""
+        self._interruption = reason
+        self.hand_over()
+
+    def hand_over(self) -> None:
+        task = self.current
+        if task.done:
+            # It caught the exception that was meant to end it.
+            self._abandoned.append(task.runner)
+            self.main.runner.switch()
+        self.current = self._next()
+        if self.current is not task:
+            self.current.runner.switch()
+        while self.current is not task and not task.done:
+            # A thread that ends always returns to the check's greenlet, which passes the turn on.
+            self.current.runner.switch()
+        if task is self.main and self._interruption:
+            reason, self._interruption = self._interruption, None
+            raise reason
+
+    def _park(self, until: Callable[[], bool], deadline: int | None, awaited: object) -> None:
+        task = self.current
+        if task is self.main:
+            for other in self.tasks:
+                other.naps = 0
+        elif deadline is not None and self.main.deadline is not None:
+            task.naps += 1
+            if task.naps > NAPS_PER_WAIT:
+                deadline = max(deadline, self.main.deadline, self.now + 1)
+        task.until, task.deadline, task.awaited = until, deadline, awaited
+        try:
+            self.hand_over()
+        finally:
+            task.until = task.deadline = None
+
+    def _next(self) -> Task:
+        while not self._interruption:
+            if ready := [task for task in self.tasks if task.is_ready(self.now)]:
+                return self.director.choose(ready)
+            deadlines = [task.deadline for task in self.tasks if task.deadline is not None]
+            was_paused = self._unpause()
+            self.main.naps += 1
+            if deadlines and (self.main.deadline is not None or self.main.naps < NAPS_UNTIL_STUCK):
+                self.now = min(deadlines)
+                self.director.clock_moved()
+            elif was_paused:
+                self.now += SECOND // 64 * self.loops_take_time
+            else:
+                self._interruption = Stuck()
+        return self.main
+
+    def _unpause(self) -> bool:
+        paused = [task for task in self.tasks if task.paused]
+        for task in paused:
+            task.paused = False
+        return bool(paused)
+
+
+# There is one of these because there is one `time` module to stand behind.
+world = World()

@@ -1,0 +1,59 @@
+"""Carries out a job in the keeper: one runner, and another after each that dies."""
+
+import math
+import socket
+from functools import partial
+
+import pytest
+from msgspec.structs import replace
+
+from grader.checks.plugin import blank_check
+from grader.result import Check, Prose
+from grader.worker import postmortem, runner
+from grader.worker.protocol import CheckJob, Outcome, ScriptJob
+from grader.worker.supervisor import supervise
+
+
+def run_checks(job: CheckJob, items: list[pytest.Item], channel: socket.socket) -> Outcome:
+    if job.while_like is not None:
+        by_id = {item.name: item for item in items}
+        items = [by_id[check.id] for check in job.while_like]
+    total, limits = Outcome(), job.limits
+    while len(total.checks) < len(items) and runner.is_still_like(job, total.checks):
+        work = partial(runner.run_checks, job, items, total.checks)
+        outcomes, death = supervise(work, limits, channel)
+        for outcome in outcomes:
+            if outcome.fault:
+                return outcome
+            total.checks += outcome.checks
+            total.findings.sources |= outcome.findings.sources
+            total.findings.notes = list(dict.fromkeys(total.findings.notes + outcome.findings.notes))
+        if not death or len(total.checks) >= len(items):
+            break
+        check, *rest = map(blank_check, items[len(total.checks) :])
+        if limits is not job.limits and death.cause != "exit":
+            total.checks.append(runner.skipped(check, "It gets stuck in the same way."))
+        else:
+            failure = postmortem.failure(death, job.submission, job.limits)
+            total.checks.append(replace(check, status="failed", evidence=failure.evidence, symptom=death.cause))
+        if death.importing or death.cause == "wall":
+            total.checks += [runner.skipped(check, "It would stop in the same way.") for check in rest]
+        elif death.cause != "exit":
+            # The verdict is in. The other checks get a short leash, so that they cannot each hang as long.
+            full = job.limits
+            limits = replace(full, cpu_seconds=full.cpu_seconds / 20, memory_mib=max(full.memory_mib / 4, 200))
+    return total
+
+
+def run_script(job: ScriptJob, channel: socket.socket) -> Outcome:
+    limits = job.limits
+    if job.attached:
+        # The user is there, and may be thinking about what to type.
+        limits = replace(limits, wall_seconds=math.inf)
+    if job.real:
+        limits = replace(limits, cpu_seconds=math.inf, memory_mib=math.inf)
+    outcomes, death = supervise(partial(runner.run_script, job), limits, channel)
+    if outcomes:
+        return outcomes[0]
+    evidence = postmortem.failure(death, job.submission, limits).evidence if death else (Prose("No answer."),)
+    return Outcome([Check("script", job.script_name, "output", 0, "failed", evidence)])

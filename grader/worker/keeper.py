@@ -1,0 +1,96 @@
+"""The warm process: one pytest session that collects checks once, and forks a runner for each job.
+
+It runs no student code. When `grade` goes, however it goes, the channel closes and the keeper cleans up.
+"""
+
+import gc
+import os
+import signal
+import socket
+import sys
+import traceback
+from pathlib import Path
+from typing import NoReturn
+
+import msgspec
+import pytest
+
+from grader.checks import plugin
+from grader.worker import jobs, supervisor
+from grader.worker.process import CHANNEL_FD
+from grader.worker.protocol import CheckJob, Outcome, ScriptJob
+
+UNUSED_PLUGINS = (
+    "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
+    "setuponly setupplan stepwise subtests terminal terminalprogress threadexception unittest "
+    "unraisableexception warnings"
+).split()
+
+
+class Keeper:
+    def __init__(self) -> None:
+        self.channel = socket.socket(fileno=CHANNEL_FD)
+        self.channel.set_inheritable(False)
+        self._requests = self.channel.makefile("rb")
+        self._collected: dict[Path, list[pytest.Item]] = {}
+        self._errors: list[str] = []
+        self.job = self._next_job()
+
+    def _next_job(self) -> CheckJob | ScriptJob:
+        line = self._requests.readline()
+        if not line:
+            raise supervisor.HungUp
+        job: CheckJob | ScriptJob = msgspec.json.decode(line, type=CheckJob | ScriptJob)
+        return job
+
+    def pytest_collection(self) -> bool:
+        return True
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[object]) -> None:
+        if call.when == "collect" and call.excinfo:
+            error = call.excinfo.value
+            self._errors.append(plugin.describe_fault(error.__cause__ or error, Path(self.job.course)))
+
+    def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
+        try:
+            while True:
+                self.channel.sendall(msgspec.json.encode(self._do(self.job, session)) + b"\n")
+                gc.collect(1)
+                self.job = self._next_job()
+        except (supervisor.HungUp, ConnectionError):
+            os._exit(0)
+
+    def _do(self, job: CheckJob | ScriptJob, session: pytest.Session) -> Outcome:
+        try:
+            if isinstance(job, ScriptJob):
+                return jobs.run_script(job, self.channel)
+            items = self._collect(session, Path(job.course, "lessons", job.submission.lesson, "checks.py"))
+            if self._errors:
+                return Outcome(fault="\n".join(self._errors))
+            return jobs.run_checks(job, items, self.channel)
+        except Exception:
+            return Outcome(fault="The grader failed; this is not your fault.\n" + traceback.format_exc())
+
+    def _collect(self, session: pytest.Session, path: Path) -> list[pytest.Item]:
+        self._errors = []
+        if path not in self._collected:
+            items = list(session.perform_collect([str(path)]))
+            if not items and not self._errors:
+                self._errors.append(f"{path}: there are no checks. Add a function named test_something.")
+            if self._errors:
+                return []
+            self._collected[path] = items
+        return self._collected[path]
+
+
+def main() -> None:
+    supervisor.adopt_orphans()
+    signal.signal(signal.SIGTERM, supervisor.hang_up)
+    try:
+        keeper = Keeper()
+    except (supervisor.HungUp, ConnectionError):
+        os._exit(0)
+    plugin.open_course(Path(keeper.job.course))
+    options = ["-c", os.devnull, "--rootdir", keeper.job.course, "--noconftest", "--import-mode=importlib"]
+    options += ["--confcutdir", keeper.job.course, *(f"-pno:{name}" for name in UNUSED_PLUGINS)]
+    sys.exit(pytest.main(options, [plugin, keeper]))

@@ -1,0 +1,1 @@
+"""The student's folder: their files, quiz answers and progress."""

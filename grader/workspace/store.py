@@ -1,0 +1,134 @@
+"""Reads and changes a workspace. Each change is made under a lock, and is whole or not made."""
+
+import fcntl
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.course.answers import SUFFIX, read_answers, spell_answers
+from grader.course.model import Course, Lesson
+from grader.course.quiz import Answer
+from grader.errors import GradeError
+from grader.files import shown, unused_name, write_whole
+from grader.grading.grade import digest, source_of
+from grader.result import Result
+from grader.workspace.locate import LINK_FILE, STATE, link_to, read_link
+from grader.workspace.progress import FORMAT, Graded, Progress
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class Workspace:
+    def __init__(self, root: Path, course: Course, say: Callable[[str], None]) -> None:
+        """Makes the workspace on first use, and adds the starters that it lacks."""
+        self.root, self.course, self._say = root, course, say
+        self._state = root / STATE
+        self.lost_progress = False
+        if root.resolve() == course.root or root.resolve().is_relative_to(course.root / "starter"):
+            raise GradeError(f"{shown(root)} is part of the course. Choose another folder for your work.")
+        with self.changing() as progress:
+            for lesson in course.lessons:
+                if not self.file(lesson).exists():
+                    starter = source_of(lesson.starter)
+                    write_whole(self.file(lesson), starter)
+                    progress.of(lesson.id).starter = digest(starter)
+        if read_link(root) != (link := link_to(course, root)):
+            write_whole(self._state / LINK_FILE, msgspec.json.encode(link))
+
+    def file(self, lesson: Lesson) -> Path:
+        return self.root / f"{lesson.id}.py"
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            self._state.mkdir(parents=True, exist_ok=True)
+            lock = (self._state / "lock").open("a")
+        except OSError as error:
+            raise GradeError(f"Cannot use {shown(self.root)} as a workspace: {error.strerror}.") from None
+        with lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    @contextmanager
+    def changing(self) -> Iterator[Progress]:
+        path = self._state / "progress.json"
+        with self._locked():
+            stored = path.read_bytes() if path.exists() else None
+            self.progress = self._decode(path, stored)
+            yield self.progress
+            if (content := msgspec.json.encode(self.progress)) != stored:
+                write_whole(path, content)
+
+    def _decode(self, path: Path, stored: bytes | None) -> Progress:
+        if stored is None:
+            if (self._state / LINK_FILE).exists():
+                self._say(f"{shown(path)} is missing. Grading your files again to recover your progress.")
+                self.lost_progress = True
+            return Progress(FORMAT)
+        try:
+            if msgspec.json.decode(stored, type=_Version).format > FORMAT:
+                raise GradeError(f"{shown(path)} was written by a newer grader. Upgrade this one.")
+            return msgspec.json.decode(stored, type=Progress)
+        except (ValueError, RecursionError, msgspec.DecodeError):
+            kept = self._set_aside(path)
+            self._say(f"{shown(path)} is damaged, and is kept as {kept}. Grading your files again.")
+            self.lost_progress = True
+            return Progress(FORMAT)
+
+    def _set_aside(self, path: Path) -> str:
+        kept = unused_name(path.with_suffix(f".damaged{path.suffix}"))
+        path.rename(kept)
+        return shown(kept)
+
+    def is_untouched(self, lesson: Lesson) -> bool:
+        """Whether the file is the starter, as it is now or as it was when it was copied."""
+        content = source_of(self.file(lesson))
+        return digest(content) == self.progress.of(lesson.id).starter or content == source_of(lesson.starter)
+
+    def record(self, lesson: Lesson, result: Result, make_current: bool = True) -> Result:
+        share = None if result.code_score is None else result.code_score / (result.max_code_score or 1)
+        sources = {os.path.relpath(path, self.root): value for path, value in result.sources.items()}
+        with self.changing() as progress:
+            progress.of(lesson.id).graded = Graded(result.passed, share, sources)
+            if make_current:
+                progress.current = lesson.id
+        return replace(result, is_starter=result.is_starter or self.is_untouched(lesson))
+
+    def answers_file(self, lesson: Lesson) -> Path:
+        return self._state / "answers" / f"{lesson.id}{SUFFIX}"
+
+    def answers(self, lesson: Lesson) -> dict[str, Answer]:
+        path = self.answers_file(lesson)
+        try:
+            return read_answers(path) if path.exists() else {}
+        except GradeError as error:
+            raise GradeError(*error.args, "Mend that file, or remove it and take the quiz again.") from None
+
+    def save_answers(self, lesson: Lesson, answers: Mapping[str, Answer]) -> None:
+        with self._locked():
+            write_whole(self.answers_file(lesson), spell_answers(self.answers(lesson) | dict(answers)))
+
+    def reset(self, lesson: Lesson) -> Path | None:
+        """Puts the starter back. Returns where the old file is kept, unless it was the starter."""
+        file, starter, kept = self.file(lesson), source_of(lesson.starter), None
+        with self.changing() as progress:
+            if (old := file.read_bytes()) != starter:
+                kept = unused_name(self._state / "backups" / file.name)
+                write_whole(kept, old)
+            write_whole(file, starter)
+            record = progress.of(lesson.id)
+            record.starter, record.graded = digest(starter), None
+        return kept
+
+    def take_hint(self, lesson: Lesson) -> int:
+        """Uncovers one more hint, and returns how many are uncovered."""
+        with self.changing() as progress:
+            record = progress.of(lesson.id)
+            record.hints = min(record.hints + 1, len(lesson.text.hints))
+        return record.hints
