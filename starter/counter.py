@@ -1,15 +1,18 @@
 class RateLimiter:
-    """Allows the first `max` calls to try_acquire, and denies all later ones."""
+    """Allows the first `max` calls, and denies all later ones."""
 
     def __init__(self, max: int) -> None:
-        # Remember the limit, and how many permits have been handed out so far.
+        # Step 1: remember the limit, and how many permits are used.
         pass
 
     def try_acquire(self) -> bool:
-        # If a permit is left, take it and return True. Otherwise return False.
+        # Step 2: replace the line below. If a permit is left, take it
+        # and return True. Otherwise return False.
         raise NotImplementedError
 
 
+# This part runs when the file is run as a program.
 if __name__ == "__main__":
-    # Make a RateLimiter(2), and print the answers to three calls, one on each line.
+    # Step 3: make a RateLimiter(2), call try_acquire() three times,
+    # and print each answer on its own line.
     pass

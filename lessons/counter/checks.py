@@ -9,7 +9,7 @@ def test_allows_then_denies(replay):
 
 def test_stays_denied(replay):
     """Once the permits are gone, they never come back."""
-    replay.example(limiter(1), [0, 0, 0, 0, 0, 1, 3600, 40_000_000], [True] + [False] * 7)
+    replay.example(limiter(2), [0, 100, 100, 100, 100, 101, 3600, 40_000_000], [True] * 2 + [False] * 6)
 
 def test_zero(replay):
     """A max of 0 denies every call."""
@@ -21,7 +21,7 @@ def test_any_max(replay):
 
 def test_separate(replay):
     """Two limiters do not share their permits."""
-    replay.traffic([History([limiter(1), limiter(3, at=1)], [0, *(call(at=1, on=n % 2) for n in range(8))])])
+    replay.traffic(History([limiter(1), limiter(most, at=1)], [0, *[1, call(at=1, on=1)] * 4]) for most in (1, 3))
 
 def test_program(terminal):
     """The program prints True, True, False."""

@@ -1,5 +1,6 @@
-"""The check comes before the count, so a denied call changes nothing and `used` never passes `max`.
-Both numbers live on `self`, so each limiter has its own. With a `max` of 0, the very first check denies.
+"""The check comes before the count, so a denied call changes nothing and
+`used` never passes `max`. With a `max` of 0, the very first check denies.
+Both numbers live on `self`, so each limiter has its own.
 """
 
 

@@ -1,0 +1,20 @@
+"""Your windows last 60 seconds, whatever `window` is. Use the value that `__init__` is given."""
+
+import time
+
+
+class FixedWindowLimiter:
+    def __init__(self, limit: int, window: float) -> None:
+        self.limit = limit
+        self.window = window
+        self.seen: dict[str, tuple[float, int]] = {}
+
+    def try_acquire(self, user: str) -> bool:
+        current = time.monotonic() // 60
+        number, count = self.seen.get(user, (current, 0))
+        if number != current:
+            count = 0
+        if count >= self.limit:
+            return False
+        self.seen[user] = (current, count + 1)
+        return True

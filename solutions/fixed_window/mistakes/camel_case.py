@@ -1,0 +1,20 @@
+"""The checks cannot find a method named `try_acquire`. Spell it just so, and indent it inside the class."""
+
+import time
+
+
+class FixedWindowLimiter:
+    def __init__(self, limit: int, window: float) -> None:
+        self.limit = limit
+        self.window = window
+        self.seen: dict[str, tuple[float, int]] = {}
+
+    def tryAcquire(self, user: str) -> bool:
+        current = time.monotonic() // self.window
+        number, count = self.seen.get(user, (current, 0))
+        if number != current:
+            count = 0
+        if count >= self.limit:
+            return False
+        self.seen[user] = (current, count + 1)
+        return True

@@ -1,0 +1,21 @@
+"""Reads the clock only once."""
+
+import time
+
+
+class FixedWindowLimiter:
+    def __init__(self, limit: int, window: float) -> None:
+        self.limit = limit
+        self.window = window
+        self.seen: dict[str, tuple[float, int]] = {}
+        self.now = time.monotonic()
+
+    def try_acquire(self, user: str) -> bool:
+        current = self.now // self.window
+        number, count = self.seen.get(user, (current, 0))
+        if number != current:
+            count = 0
+        if count >= self.limit:
+            return False
+        self.seen[user] = (current, count + 1)
+        return True

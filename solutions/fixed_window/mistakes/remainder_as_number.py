@@ -1,0 +1,22 @@
+"""Your limiter behaves as if the window number were `t % window`. That is how far into its window a call is. Which
+window it is in is `t // window`.
+"""
+
+import time
+
+
+class FixedWindowLimiter:
+    def __init__(self, limit: int, window: float) -> None:
+        self.limit = limit
+        self.window = window
+        self.seen: dict[str, tuple[float, int]] = {}
+
+    def try_acquire(self, user: str) -> bool:
+        current = time.monotonic() % self.window
+        number, count = self.seen.get(user, (current, 0))
+        if number != current:
+            count = 0
+        if count >= self.limit:
+            return False
+        self.seen[user] = (current, count + 1)
+        return True
