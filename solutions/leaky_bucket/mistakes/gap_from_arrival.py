@@ -1,0 +1,25 @@
+"""Your bucket behaves like one that counts the gap from when the last request arrived, so several get the same
+slot. Count it from when that request leaves.
+"""
+
+import time
+from collections import deque
+
+
+class LeakyBucket:
+    def __init__(self, capacity: int, leak_rate: float) -> None:
+        self.capacity = capacity
+        self.gap = 1 / leak_rate
+        self.waiting: deque[float] = deque()  # when each one leaves
+        self.next_slot = time.monotonic()
+
+    def reserve(self) -> float | None:
+        now = time.monotonic()
+        while self.waiting and self.waiting[0] <= now:
+            self.waiting.popleft()
+        if len(self.waiting) >= self.capacity:
+            return None
+        leaves = max(now, self.next_slot)
+        self.next_slot = now + self.gap
+        self.waiting.append(leaves)
+        return leaves - now

@@ -1,0 +1,23 @@
+"""Your bucket refuses with `False`, which equals 0 and so reads as a wait of no time. Return `None`."""
+
+import time
+from collections import deque
+
+
+class LeakyBucket:
+    def __init__(self, capacity: int, leak_rate: float) -> None:
+        self.capacity = capacity
+        self.gap = 1 / leak_rate
+        self.waiting: deque[float] = deque()  # when each one leaves
+        self.next_slot = time.monotonic()
+
+    def reserve(self) -> float | None:
+        now = time.monotonic()
+        while self.waiting and self.waiting[0] <= now:
+            self.waiting.popleft()
+        if len(self.waiting) >= self.capacity:
+            return False
+        leaves = max(now, self.next_slot)
+        self.next_slot = leaves + self.gap
+        self.waiting.append(leaves)
+        return leaves - now

@@ -1,0 +1,26 @@
+"""Your bucket gives every wait as a whole number of gaps, though part of a gap has often gone by already. Return
+the time from now until the slot.
+"""
+
+import math
+import time
+from collections import deque
+
+
+class LeakyBucket:
+    def __init__(self, capacity: int, leak_rate: float) -> None:
+        self.capacity = capacity
+        self.gap = 1 / leak_rate
+        self.waiting: deque[float] = deque()  # when each one leaves
+        self.next_slot = time.monotonic()
+
+    def reserve(self) -> float | None:
+        now = time.monotonic()
+        while self.waiting and self.waiting[0] <= now:
+            self.waiting.popleft()
+        if len(self.waiting) >= self.capacity:
+            return None
+        leaves = max(now, self.next_slot)
+        self.next_slot = leaves + self.gap
+        self.waiting.append(leaves)
+        return math.ceil((leaves - now) / self.gap) * self.gap

@@ -1,0 +1,23 @@
+"""Your bucket passes a request whenever it is not empty, even if it holds only a sliver of the cost. Compare the
+count with the cost, not with 0.
+"""
+
+import time
+
+
+class TokenBucket:
+    def __init__(self, capacity: int, refill_rate: float) -> None:
+        self.capacity = capacity
+        self.refill_rate = refill_rate
+        self.tokens: float = capacity
+        self.last_refill = time.monotonic()
+
+    def try_acquire(self, cost: int = 1) -> bool:
+        now = time.monotonic()
+        earned = (now - self.last_refill) * self.refill_rate
+        self.tokens = min(self.capacity, self.tokens + earned)
+        self.last_refill = now
+        if self.tokens <= 0:
+            return False
+        self.tokens -= cost
+        return True

@@ -1,0 +1,24 @@
+"""A full bucket of yours passes a request that costs more than the capacity. Such a request can never be paid
+for, so deny it.
+"""
+
+import time
+
+
+class TokenBucket:
+    def __init__(self, capacity: int, refill_rate: float) -> None:
+        self.capacity = capacity
+        self.refill_rate = refill_rate
+        self.tokens: float = capacity
+        self.last_refill = time.monotonic()
+
+    def try_acquire(self, cost: int = 1) -> bool:
+        now = time.monotonic()
+        earned = (now - self.last_refill) * self.refill_rate
+        self.tokens = min(self.capacity, self.tokens + earned)
+        self.last_refill = now
+        cost = min(cost, self.capacity)
+        if self.tokens < cost:
+            return False
+        self.tokens -= cost
+        return True
