@@ -1,0 +1,31 @@
+"""Denied requests use up tokens too, so each retry makes the wait longer. Move the timestamp only
+when the request is allowed.
+"""
+
+import math
+import time
+from typing import NamedTuple
+
+
+class Decision(NamedTuple):
+    allowed: bool
+    remaining: int
+    retry_after: float
+
+
+class Gcra:
+    def __init__(self, capacity: int, rate: float) -> None:
+        self.capacity = capacity
+        self.interval = 1 / rate
+        self.full_at = time.monotonic()
+
+    def check(self, cost: int = 1) -> Decision:
+        now = time.monotonic()
+        debt = max(self.full_at - now, 0)
+        tokens = self.capacity - debt / self.interval
+        if cost <= self.capacity:
+            self.full_at = now + debt + cost * self.interval
+        if tokens >= cost:
+            return Decision(True, int(tokens - cost), 0.0)
+        wait = math.inf if cost > self.capacity else (cost - tokens) * self.interval
+        return Decision(False, max(int(tokens), 0), wait)

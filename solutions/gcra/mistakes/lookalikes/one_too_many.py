@@ -1,0 +1,31 @@
+"""The tolerance does not allow for the first token."""
+
+import math
+import time
+from typing import NamedTuple
+
+
+class Decision(NamedTuple):
+    allowed: bool
+    remaining: int
+    retry_after: float
+
+
+class Gcra:
+    def __init__(self, capacity: int, rate: float) -> None:
+        self.emission = 1 / rate
+        self.tolerance = capacity * self.emission
+        self.capacity = capacity
+        self.tat = -math.inf
+
+    def check(self, cost: int = 1) -> Decision:
+        now = time.monotonic()
+        tat = max(self.tat, now)
+        allow_at = tat + (cost - 1) * self.emission - self.tolerance
+        allowed = now >= allow_at and cost <= self.capacity
+        if allowed:
+            self.tat = tat = tat + cost * self.emission
+        remaining = max(0, int((now - tat + self.tolerance) / self.emission))
+        if cost > self.capacity:
+            return Decision(False, remaining, math.inf)
+        return Decision(allowed, remaining, 0.0 if allowed else allow_at - now)

@@ -1,0 +1,30 @@
+"""`remaining` counts part of a token as a whole one, which a client cannot spend yet. Round down:
+1.25 tokens and 1.75 tokens are both 1.
+"""
+
+import math
+import time
+from typing import NamedTuple
+
+
+class Decision(NamedTuple):
+    allowed: bool
+    remaining: int
+    retry_after: float
+
+
+class Gcra:
+    def __init__(self, capacity: int, rate: float) -> None:
+        self.capacity = capacity
+        self.interval = 1 / rate
+        self.full_at = time.monotonic()
+
+    def check(self, cost: int = 1) -> Decision:
+        now = time.monotonic()
+        debt = max(self.full_at - now, 0)
+        tokens = self.capacity - debt / self.interval
+        if tokens >= cost:
+            self.full_at = now + debt + cost * self.interval
+            return Decision(True, math.ceil(tokens - cost), 0.0)
+        wait = math.inf if cost > self.capacity else (cost - tokens) * self.interval
+        return Decision(False, math.ceil(tokens), wait)

@@ -1,0 +1,36 @@
+"""The debt, `full_at - now`, is the missing tokens measured in time.
+
+It never falls below 0, so an idle bucket cannot overfill. It shrinks one
+second a second, so the excess over the limit is the exact wait. Whole
+nanoseconds add up without drift, on a clock that nobody can set.
+"""
+
+import math
+import time
+from typing import NamedTuple
+
+SECOND = 10**9
+
+
+class Decision(NamedTuple):
+    allowed: bool
+    remaining: int
+    retry_after: float
+
+
+class Gcra:
+    def __init__(self, capacity: int, rate: float) -> None:
+        self.interval = round(SECOND / rate)
+        self.limit = capacity * self.interval
+        self.full_at = time.monotonic_ns()
+
+    def check(self, cost: int = 1) -> Decision:
+        now = time.monotonic_ns()
+        debt = max(self.full_at - now, 0)
+        price = cost * self.interval
+        room = self.limit - debt
+        if price <= room:
+            self.full_at = now + debt + price
+            return Decision(True, (room - price) // self.interval, 0.0)
+        wait = math.inf if price > self.limit else (price - room) / SECOND
+        return Decision(False, room // self.interval, wait)
