@@ -90,12 +90,12 @@ def test_large_numbers(student, clock):
     """Counts stay exact with a large limit, or many users."""
     clock.advance(1)
     generous = student.FixedWindowLimiter(1200, 60)
-    answers = [generous.try_acquire("ann") for _ in range(1300)]
-    assert answers.count(True) == 1200
-    # 1200 users call twice each, with a limit of 1.
+    allowed = [generous.try_acquire("ann") for _ in range(1300)].count(True)
+    assert allowed == 1200, f"{allowed} calls returned True, not 1200."
     strict = student.FixedWindowLimiter(1, 60)
-    answers = [strict.try_acquire(f"user{n % 1200}") for n in range(2400)]
-    assert answers.count(True) == 1200
+    users = [f"user{n}" for n in range(1200)]
+    allowed = [strict.try_acquire(user) for user in users * 2].count(True)
+    assert allowed == 1200, f"{allowed} calls returned True, not 1200."
 
 
 @timing
