@@ -34,7 +34,7 @@ def burst_user() -> None:
 def boundary_user() -> None:
     bucket = TokenBucket(100, 100 / 60)
     time.sleep(59)
-    print(f"  Boundary user  200 calls in the 2 s around second 60: {passed(bucket, 200, 0.01)} pass")
+    print(f"  Boundary user  200 calls in 2 s across a window edge: {passed(bucket, 200, 0.01)} pass")
 
 
 def greedy_user() -> None:
