@@ -1,0 +1,124 @@
+from grader.checks import Subject, behaviour, call, memory, output, timing
+from lessons._shared import models
+from lessons._shared.traffic import N, Y, mixed
+
+log = Subject("SlidingWindowLog", "try_acquire", models.SlidingLog)
+# For long examples, on which the reference would be slow.
+unmodelled = Subject("SlidingWindowLog", "try_acquire")
+
+DAY = 86_400
+# Memory is measured between rounds. Half of them outlast a batch of 1,000 calls, and a prime
+# number of steps keeps the measuring from falling into step with batches of a round size.
+ROUNDS, STEPS = 24, 113
+
+
+@behaviour
+def test_limit(replay):
+    """The first limit calls are allowed, and the next is denied."""
+    replay.example(log(2, 60), [1, 2, 3], [Y, Y, N])
+    replay.example(log(1, 10), [0, 0], [Y, N])
+    replay.example(log(3, 10), [0, 0, 0, 0, 0], [Y, Y, Y, N, N])
+
+
+@timing
+def test_slides(replay):
+    """Each request counts for one window from its own time."""
+    replay.example(log(1, 10), [0, 11], [Y, Y])
+    replay.example(log(2, 10), [8, 9, 11], [Y, Y, N])
+    replay.example(log(2, 10), [0, 6, 11, 12], [Y, Y, Y, N])
+    replay.example(log(3, 10), [0, 1, 8, 12, 12, 12], [Y, Y, Y, Y, Y, N])
+    replay.example(log(2, 10), [0, 0, *[DAY + 1] * 3, *[40_000_000] * 3], [Y, Y, Y, Y, N, Y, Y, N])
+
+
+@timing
+def test_denials(replay):
+    """A denied request uses up nothing."""
+    replay.example(log(1, 10), [0, 5, 11], [Y, N, Y])
+    replay.example(log(2, 10), [0, 0, 3, 6, 9, 11, 11, 11], [Y, Y, N, N, N, Y, Y, N])
+
+
+@timing
+def test_edge(replay):
+    """A request exactly one window old no longer counts."""
+    replay.example(log(1, 10), [0, 10], [Y, Y], exact=True)
+    replay.example(log(2, 60), [1, 30, 50, 61], [Y, Y, N, Y], exact=True)
+    replay.example(log(2, 10), [3, 3, 12, 13, 13, 13], [Y, Y, N, Y, Y, N], exact=True)
+
+
+@behaviour
+def test_separate(replay):
+    """Two limiters share nothing."""
+    replay.example([log(1, 10), log(1, 10)], [call(on=0), call(on=1)], [Y, Y])
+    steps = [0, *[call(at=1, on=1)] * 3, 6, call(at=6, on=1), 6]
+    replay.example([log(1, 10), log(2, 4, at=1)], steps, [Y, Y, Y, N, N, Y, N])
+
+
+@timing
+def test_any_settings(replay):
+    """Works for any limit and window, without rounding the time."""
+    replay.example(log(1, 1), [0.75, 1.25, 1.875], [Y, N, Y])
+    replay.example(log(1, 2.5), [0, 2.25, 2.75], [Y, N, Y])
+    replay.example(log(1, 10), [0.037, 10.029, 10.045], [Y, N, Y])
+    replay.example(log(1, 0.025), [0, 0.015, 0.035, 0.05, 0.07], [Y, N, Y, N, Y])
+    replay.example(log(1, 30 * DAY), [0, 29 * DAY, 31 * DAY], [Y, N, Y])
+    replay.example(unmodelled(1100, 60), [0] * 1101, [Y] * 1100 + [N])
+
+
+@timing
+def test_traffic(replay):
+    """Agrees with an exact log on mixed traffic."""
+    setups = [log(1, 1), log(2, 4), log(2, 10, at=7), log(3, 0.5), log(4, 2.5), log(5, 60), log(12, 8)]
+    replay.traffic(mixed(setup, *setup.args) for setup in setups)
+
+
+@timing
+def test_long_run(student, clock):
+    """Pruning never loses a request that still counts."""
+    limiter = student.SlidingWindowLog(2, 10)
+    limiter.try_acquire()
+    for _ in range(1100):
+        clock.advance(6)
+        verdicts = [limiter.try_acquire(), limiter.try_acquire()]
+        assert verdicts == [Y, N], f"Two calls at {clock.now:g} s should get [True, False]. Yours gave {verdicts}."
+
+
+@memory
+def test_memory_of_denials(student, clock, footprint):
+    """Memory does not grow with denied calls."""
+    limiter = student.SlidingWindowLog(3, 3600)
+
+    def flood(_):
+        """SlidingWindowLog(3, 3600) is flooded, all within one window. Only the first 3 calls pass."""
+        for _ in range(STEPS):
+            clock.advance(0.125)
+            limiter.try_acquire()
+
+    footprint.stays_level(limiter, flood, ROUNDS)
+
+
+@memory
+def test_memory_over_time(student, clock, footprint):
+    """Memory does not grow as the windows go by."""
+    busy, idle = student.SlidingWindowLog(5, 60), student.SlidingWindowLog(1, 10)
+
+    def steady(_):
+        """SlidingWindowLog(5, 60) gets a call every 25 s, and all of them pass."""
+        for _ in range(STEPS):
+            clock.advance(25)
+            busy.try_acquire()
+
+    def pauses(_):
+        """SlidingWindowLog(1, 10) gets two calls at once, then none for 35 s, again and again."""
+        for _ in range(STEPS):
+            idle.try_acquire()
+            idle.try_acquire()
+            clock.advance(35)
+
+    footprint.stays_level(busy, steady, ROUNDS)
+    footprint.stays_level(idle, pauses, ROUNDS)
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()

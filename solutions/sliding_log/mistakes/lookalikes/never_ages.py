@@ -1,0 +1,13 @@
+from time import time
+
+
+class SlidingWindowLog:
+    def __init__(self, most: int, span: float) -> None:
+        self.most, self.span = most, span
+        self.expiries: list[float] = []
+
+    def try_acquire(self) -> bool:
+        allowed = len(self.expiries) < self.most
+        if allowed:
+            self.expiries += [time() + self.span]
+        return allowed

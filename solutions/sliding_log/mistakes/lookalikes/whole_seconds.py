@@ -1,0 +1,18 @@
+from time import time_ns
+
+
+def time() -> int:
+    return time_ns() // 10**9
+
+
+class SlidingWindowLog:
+    def __init__(self, most: int, span: float) -> None:
+        self.most, self.span = most, span
+        self.expiries: list[float] = []
+
+    def try_acquire(self) -> bool:
+        self.expiries = [expiry for expiry in self.expiries if expiry > time()]
+        allowed = len(self.expiries) < self.most
+        if allowed:
+            self.expiries += [time() + self.span]
+        return allowed
