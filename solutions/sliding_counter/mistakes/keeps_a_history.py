@@ -1,0 +1,28 @@
+"""Your verdicts are right, but memory grows with the calls and is never given back. Store nothing
+for a single call: two counts and a window number are enough.
+"""
+
+import time
+
+
+class SlidingWindowCounter:
+    def __init__(self, limit: int, window: float) -> None:
+        self.limit = limit
+        self.window = window
+        self.number = time.monotonic() // window
+        self.previous = 0
+        self.current = 0
+        self.denied: list[float] = []
+
+    def try_acquire(self) -> bool:
+        number, gone = divmod(time.monotonic(), self.window)
+        if number != self.number:
+            adjacent = number == self.number + 1
+            self.previous = self.current if adjacent else 0
+            self.number, self.current = number, 0
+        weight = 1 - gone / self.window
+        if self.previous * weight + self.current >= self.limit:
+            self.denied.append(time.monotonic())
+            return False
+        self.current += 1
+        return True

@@ -1,0 +1,18 @@
+from time import time
+
+
+class SlidingWindowCounter:
+    def __init__(self, most: int, span: float) -> None:
+        self.most, self.span = most, span
+        self.counts: dict[int, int] = {}
+
+    def try_acquire(self) -> bool:
+        now = time()
+        key = int(now // self.span)
+        last = max((k for k in self.counts if k < key), default=key - 1)
+        self.counts = {k: n for k, n in self.counts.items() if k >= last}
+        before, used = self.counts.get(last, 0), self.counts.get(key, 0)
+        overlap = (key + 1) * self.span - now
+        allowed = before * overlap / self.span + used < self.most
+        self.counts[key] = used + allowed
+        return allowed

@@ -1,0 +1,27 @@
+"""`try_acquire` always returns `None`. Hand the verdict to the caller with `return`; printing it
+does not do that.
+"""
+
+import time
+
+
+class SlidingWindowCounter:
+    def __init__(self, limit: int, window: float) -> None:
+        self.limit = limit
+        self.window = window
+        self.number = time.monotonic() // window
+        self.previous = 0
+        self.current = 0
+
+    def try_acquire(self) -> bool:
+        number, gone = divmod(time.monotonic(), self.window)
+        if number != self.number:
+            adjacent = number == self.number + 1
+            self.previous = self.current if adjacent else 0
+            self.number, self.current = number, 0
+        weight = 1 - gone / self.window
+        if self.previous * weight + self.current >= self.limit:
+            print(False)
+            return
+        self.current += 1
+        print(True)
