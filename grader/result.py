@@ -23,6 +23,8 @@ class Table(Struct, frozen=True, tag=True):
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     marked: tuple[int, ...] = ()
+    # Whether a cell that is too wide is cut short, in place of wrapping.
+    clipped: bool = False
 
 
 class Diff(Struct, frozen=True, tag=True):
@@ -43,6 +45,7 @@ class Check(Struct, frozen=True):
     evidence: tuple[Evidence, ...] = ()
     # Equal for two files that fail this check in the same way, however they are written.
     symptom: str = ""
+    hidden: bool = False
 
 
 class QuizScore(Struct, frozen=True):

@@ -27,6 +27,8 @@ class Verification:
     right: int = 0
     wrong: int = 0
     examples: int = 0
+    mutants: int = 0
+    survivors: int = 0
 
 
 def right_answers(lesson: Lesson) -> list[Path]:

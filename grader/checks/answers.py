@@ -4,6 +4,7 @@ import math
 from numbers import Number
 from typing import Any, NamedTuple
 
+from grader.checks.history import Unjudged
 from grader.student.explain import brief
 from grader.verdicts import Failure
 
@@ -24,7 +25,7 @@ def _is_number(value: object) -> bool:
 
 
 def agree(expected: Any, got: Any, tolerance: float = TOLERANCE) -> bool:
-    if expected is got:
+    if expected is got or expected is Unjudged:
         return True
     if expected is None or isinstance(expected, bool) or isinstance(got, (Raised, Waited)):
         return False

@@ -16,18 +16,21 @@ class Footprint:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
 
-    def stays_level(self, subject: object, play_round: Callable[[int], object], rounds: int = 12) -> None:
+    def stays_level(
+        self, subject: object, play_round: Callable[[int], object], rounds: int = 12, also: Callable[[], int] = int
+    ) -> None:
         """Fails when the later rounds leave `subject` clearly larger than the earlier ones did.
 
-        Peaks are compared, so code that tidies up only now and then still passes.
+        Peaks are compared, so code that tidies up only now and then still passes. `also` counts bytes that are
+        kept somewhere else.
         """
         __tracebackhide__ = True
-        empty = size_of([subject], self._loader.modules)
+        empty = size_of([subject], self._loader.modules) + also()
         sizes = []
         for number in range(rounds):
             meter.renew()
             play_round(number)
-            sizes.append(size_of([subject], self._loader.modules))
+            sizes.append(size_of([subject], self._loader.modules) + also())
         early, late = max(sizes[: rounds // 2]), max(sizes[rounds // 2 :])
         if late - early > max(SLACK_BYTES, SLACK_SHARE * (early - empty)):
             shown = sorted({0, rounds // 3, 2 * rounds // 3, rounds - 1})

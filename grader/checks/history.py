@@ -76,6 +76,10 @@ class History:
         made = all(step.action or 0 <= self.setups[step.on].at <= step.at for step in self.steps)
         return made and times == sorted(times)
 
+    @property
+    def end(self) -> float:
+        return max([setup.at for setup in self.setups] + [step.at for step in self.steps])
+
     def with_steps(self, steps: Iterable[Step]) -> "History":
         return History(self.setups, steps)
 

@@ -26,13 +26,15 @@ def judge(error: BaseException, item: pytest.Item, course: Path) -> Verdict:
     if isinstance(error, pytest.skip.Exception):
         return Undecided(str(error))
     frames = traceback.extract_tb(error.__traceback__)
-    in_check = [frame for frame in frames if frame.filename == str(item.path)]
+    # Compiled checks keep their old path when a course is moved, so go by the code's own.
+    checks = Path(getattr(item, "function", judge).__code__.co_filename)
+    in_check = [frame for frame in frames if frame.filename == str(checks)]
     steps = _steps(item, in_check[0].lineno or 0) if in_check else []
     if not explain.student_frames(error):
         if isinstance(error, (AssertionError, pytest.fail.Exception)):
             said, symptom = _comparison(error, item)
             return Failure(*steps, *said, symptom=([frame.lineno for frame in in_check], symptom))
-        raised_by_lesson = bool(in_check) and Path(frames[-1].filename).is_relative_to(course / "lessons")
+        raised_by_lesson = bool(in_check) and Path(frames[-1].filename).is_relative_to(checks.parents[1])
         misfit = raised_by_lesson and isinstance(error, MISFITS) and not _misuses_engine(error)
         if not misfit and not isinstance(error, Stuck):
             return Fault(describe_fault(error, course))

@@ -1,54 +1,62 @@
-"""Plays a history on the student's code, or on the reference, and records the answers."""
+"""Plays steps on the student's code, or on the reference, and records the answers."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 from grader.checks.answers import Raised, Waited
-from grader.checks.history import History, Setup, Step, Unjudged
+from grader.checks.history import Setup, Step, Unjudged
 from grader.checks.stage import Stage, attempt, invoke
+from grader.student.loader import Rewrite
 from grader.virtual.world import SECOND, nanoseconds, world
 
 # A nap this short, such as one put in to provoke a race, is not waiting for permission.
 LONGEST_NAP = SECOND // 20
 
 
-class Recording(NamedTuple):
-    answers: list[Any]
-    # When each step really began, in nanoseconds.
-    instants: list[int]
+class Performance:
+    """The student's objects, in a world that starts afresh."""
 
+    def __init__(self, stage: Stage, setups: tuple[Setup, ...], rewrite: Rewrite | None = None) -> None:
+        stage.open(len(setups), rewrite)
+        self._stage, self._setups = stage, setups
+        self._unmade = sorted(enumerate(setups), key=lambda pair: pair[1].at)
+        self.objects: dict[int, Any] = {}
+        # When each step really began, in nanoseconds.
+        self.instants: list[int] = []
 
-def play_student(stage: Stage, history: History) -> Recording:
-    stage.open(len(history.setups))
-    unmade = sorted(enumerate(history.setups), key=lambda pair: pair[1].at)
-    objects: dict[int, Any] = {}
-    recording = Recording([], [])
-    for step in history.steps:
-        while unmade and unmade[0][1].at <= step.at:
-            number, setup = unmade.pop(0)
+    def advance_to(self, seconds: float) -> None:
+        while self._unmade and self._unmade[0][1].at <= seconds:
+            number, setup = self._unmade.pop(0)
             world.advance_to(nanoseconds(setup.at))
-            world.main.machine = stage.machine(number)
-            objects[number] = attempt(stage.make, setup, number)
-        world.advance_to(nanoseconds(step.at))
-        began = world.now
-        if step.action:
-            step.action()
-            answer = None
-        elif isinstance(answer := objects[step.on], Raised):
-            pass
-        else:
-            world.main.machine = stage.machine(step.on)
-            answer = attempt(invoke, objects[step.on], step.method_of(history.setups[step.on]), step.args)
+            world.current.machine = self._stage.machine(number)
+            self.objects[number] = attempt(self._stage.make, setup, number)
+        world.advance_to(nanoseconds(seconds))
+
+    def call(self, step: Step) -> Any:
+        if isinstance(target := self.objects[step.on], Raised):
+            return target
+        world.current.machine = self._stage.machine(step.on)
+        return attempt(invoke, target, step.method_of(self._setups[step.on]), step.args)
+
+    def play(self, steps: Iterable[Step]) -> list[Any]:
+        """The answers, up to the first call that raises or waits."""
+        answers = []
+        for step in steps:
+            self.advance_to(step.at)
+            self.instants.append(began := world.now)
+            if step.action:
+                step.action()
+            answer = None if step.action else self.call(step)
             if world.now - began > LONGEST_NAP and not isinstance(answer, Raised):
                 answer = Waited((world.now - began) / SECOND)
-        recording.answers.append(answer)
-        recording.instants.append(began)
-        if isinstance(answer, (Raised, Waited)):
-            break
-    return recording
+            answers.append(answer)
+            if isinstance(answer, (Raised, Waited)):
+                break
+        return answers
 
 
 class Reference:
-    """The models of a history's objects."""
+    """The models of the same objects."""
 
     def __init__(self, setups: tuple[Setup, ...], shared: bool) -> None:
         world.reset()

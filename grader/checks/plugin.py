@@ -3,26 +3,44 @@
 import inspect
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 import pytest
 
 from grader.checks.footprint import Footprint
 from grader.checks.replay import Replay
+from grader.checks.session import session
 from grader.checks.stage import Stage
 from grader.checks.terminal import Terminal
 from grader.result import Check
 from grader.student.loader import Loader
-from grader.student.session import session
 from grader.virtual.clocks import Clock
 from grader.virtual.install import restart
 from grader.worker.protocol import Submission
 
-KIND_BY_FIXTURE = {"terminal": "output", "footprint": "memory", "race": "concurrency", "clock": "timing"}
+if TYPE_CHECKING:
+    from grader.checks.fleet import Fleet
+    from grader.checks.race import Race
+
+# Imported only for the lessons that use them, and then once, before any runner is forked.
+MODULE_BY_FIXTURE = {
+    "race": "grader.checks.race",
+    "terminal": "pexpect.fdpexpect",
+    "servers": "grader.checks.fleet",
+    "run_async": "grader.checks.eventloop",
+}
+KIND_BY_FIXTURE = {
+    "terminal": "output",
+    "footprint": "memory",
+    "race": "concurrency",
+    "clock": "timing",
+    "run_async": "timing",
+}
 LOADER = pytest.StashKey[Loader]()
 REMARKS = pytest.StashKey[list[str]]()
 LAST_COMPARISON = pytest.StashKey[tuple[str, object, object] | None]()
@@ -44,7 +62,9 @@ def blank_check(item: pytest.Item) -> Check:
         title += f" ({item.callspec.id})"
     implied = [KIND_BY_FIXTURE[name] for name in getattr(item, "fixturenames", ()) if name in KIND_BY_FIXTURE]
     kind = settings.get("kind", implied[0] if implied else "behaviour")
-    return Check(item.name, title, kind, settings.get("points", 1), "skipped")
+    return Check(
+        item.name, title, kind, settings.get("points", 1), "skipped", hidden=bool(item.get_closest_marker("hidden"))
+    )
 
 
 def describe_fault(error: BaseException, course: Path) -> str:
@@ -103,6 +123,28 @@ def clock() -> Clock:
 @pytest.fixture
 def replay(_loader: Loader) -> Replay:
     return Replay(Stage(_loader))
+
+
+@pytest.fixture
+def race(_loader: Loader, request: pytest.FixtureRequest) -> "Race":
+    from grader.checks.race import Race
+
+    return Race(Stage(_loader), request.node.stash.setdefault(REMARKS, []))
+
+
+@pytest.fixture
+def run_async() -> Callable[..., object]:
+    from grader.checks import eventloop
+
+    return eventloop.run_async
+
+
+@pytest.fixture
+def servers(_loader: Loader, request: pytest.FixtureRequest) -> Iterator["Fleet"]:
+    from grader.checks.fleet import Fleet
+
+    with Fleet(_loader, request.node.stash.setdefault(REMARKS, [])).giving_clients() as fleet:
+        yield fleet
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from grader.checks.answers import Raised, agree, symptom_of
 from grader.checks.history import History, Setup, Step, Unjudged
-from grader.checks.playback import Reference, play_student
+from grader.checks.playback import Performance, Reference
 from grader.checks.shrink import shrink
 from grader.checks.stage import Stage
 from grader.checks.timeline import timeline
@@ -62,7 +62,7 @@ class Replay:
         stated = iter(expect)
         expected = [None if step.action else next(stated) for step in history.steps]
         if not history.setups[0].subject.reference:
-            trial = Trial(history, expected, play_student(self._stage, history).answers)
+            trial = Trial(history, expected, Performance(self._stage, history.setups).play(history.steps))
             if trial.wrong:
                 raise self._failure(trial.cut(), trial.symptom)
             return
@@ -93,10 +93,10 @@ class Replay:
     def _trial(self, history: History) -> Trial:
         while Unjudged in (expected := self._modelled(history)):
             history = history.without(expected.index(Unjudged))
-        answers, instants = play_student(self._stage, history)
+        performance = Performance(self._stage, history.setups)
+        answers, instants = performance.play(history.steps), performance.instants
         if instants and any(i != nanoseconds(step.at) for i, step in zip(instants, history.steps, strict=False)):
-            modelled = zip(self._modelled(history, instants), answers, strict=True)
-            expected = [got if right is Unjudged else right for right, got in modelled]
+            expected = self._modelled(history, instants)
         return Trial(history, expected, answers)
 
     def _judge(self, history: History, exact: bool) -> Trial | None:

@@ -7,7 +7,6 @@ from grader.checks.answers import Raised
 from grader.checks.history import Setup
 from grader.student import explain
 from grader.student.loader import Loader, Rewrite
-from grader.student.meter import meter
 from grader.verdicts import Fault, Missing, Undecided
 from grader.virtual.world import Machine, world
 
@@ -41,7 +40,6 @@ class Stage:
 
 def attempt(action: Callable[..., Any], *args: object) -> Any:
     """Runs student code. An exception of theirs becomes an answer like any other."""
-    meter.printed = 0
     try:
         return action(*args)
     except (Fault, Undecided):

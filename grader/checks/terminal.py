@@ -13,13 +13,13 @@ import msgspec
 from grader import verdicts
 from grader.diff import differences, significant_lines
 from grader.files import read_text, write_whole
+from grader.processes import DUMP_STACK, die_with_parent
 from grader.result import Evidence
 from grader.student.loader import Loader
 from grader.student.meter import NobodyTypes, NoInput, Sink, flood, meter
 from grader.student.program import run_program
 from grader.worker.postmortem import sudden_exit
 from grader.worker.protocol import Findings
-from grader.worker.supervisor import DUMP_STACK, die_with_parent
 
 DEMO, EXPECTED = "demo.py", "expected_output.txt"
 # The program writes these to its terminal, after its output so far, to ask for a line and to say it is done.

@@ -13,8 +13,10 @@ from grader.virtual.world import nanoseconds
 MAX_ROWS = 12
 
 
-def timeline(stage: Stage, history: History, expected: list[Any], answers: list[Any]) -> list[Evidence]:
-    notes = _notes(stage, history)
+def timeline(
+    stage: Stage, history: History, expected: list[Any], answers: list[Any], noted: bool = True
+) -> list[Evidence]:
+    notes = _notes(stage, history) if noted and history.setups[0].subject.reference else [{} for _ in history.steps]
     headings = list(dict.fromkeys(heading for note in notes for heading in note))
     rows = []
     for step, note, right, got in zip(history.steps, notes, expected, answers, strict=True):
@@ -23,8 +25,8 @@ def timeline(stage: Stage, history: History, expected: list[Any], answers: list[
             continue
         target = f"{stage.name(step.on)}." if len(history.setups) > 1 else ""
         label = spell_call(target + step.method_of(history.setups[step.on]), step.args)
-        noted = [_spell_note(note.get(heading, "")) for heading in headings]
-        rows.append((label, spell_time(step.at), *noted, spell_answer(right), spell_answer(got)))
+        extras = [_spell_note(note.get(heading, "")) for heading in headings]
+        rows.append((label, spell_time(step.at), *extras, spell_answer(right), spell_answer(got)))
     columns = ["call", "at", *headings, "expected", "yours"]
     rows = _condensed(rows)
     if not any(step.at for step in history.steps):
@@ -41,8 +43,6 @@ def timeline(stage: Stage, history: History, expected: list[Any], answers: list[
 
 
 def _notes(stage: Stage, history: History) -> list[dict[str, object]]:
-    if not history.setups[0].subject.reference:
-        return [{} for _ in history.steps]
     reference = Reference(history.setups, stage.shared)
     notes = []
     for step in history.steps:

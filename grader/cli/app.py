@@ -23,6 +23,7 @@ COMMANDS = {
     "quiz": "steps:quiz",
     "solution": "steps:solution",
     "reset": "steps:reset",
+    "new": "authoring:new",
     "verify": "authoring:verify",
 }
 INTERRUPTED = 130

@@ -1,28 +1,42 @@
 """The commands for writing a course."""
 
+import shlex
 import textwrap
 
 import click
 
-from grader.authoring.verify import verify_lesson
+from grader.authoring.mutate import mutate_lesson
+from grader.authoring.new import add_lesson, start_course
+from grader.authoring.verify import Verification, verify_lesson
 from grader.cli.context import Context, lesson_names, places
+from grader.course.model import COURSE_FILE, Lesson
+from grader.errors import GradeError
+from grader.files import shown
 from grader.report.progress import tracked
-from grader.worker.client import in_parallel
+from grader.worker.client import Worker, in_parallel
 
 
 @click.command()
 @click.argument("names", metavar="[LESSON]...", nargs=-1, shell_complete=lambda _, __, typed: lesson_names(typed))
 @click.option("--repeat", type=click.IntRange(1), default=1, metavar="N", help="Find verdicts that vary in N runs.")
+@click.option("--mutate", is_flag=True, help="List changes to the sample solution that no check catches.")
 @click.option("--write-output", is_flag=True, help="Write the expected output from the sample solution.")
 @places
 @click.pass_obj
-def verify(context: Context, names: tuple[str, ...], repeat: int, write_output: bool) -> int:
+def verify(context: Context, names: tuple[str, ...], repeat: int, mutate: bool, write_output: bool) -> int:
     """Prove that the course is sound."""
     lessons = [context.course.lesson(name) for name in names] or context.course.lessons
-    running = in_parallel(lambda worker, lesson: verify_lesson(worker, lesson, repeat, write_output), lessons)
-    verifications = list(tracked(running, len(lessons), "Verifying"))
+
+    def verify_one(worker: Worker, lesson: Lesson) -> Verification:
+        found = verify_lesson(worker, lesson, repeat, write_output)
+        if mutate and not found.problems and not found.left_out:
+            mutate_lesson(worker, found)
+        return found
+
+    verifications = list(tracked(in_parallel(verify_one, lessons), len(lessons), "Verifying"))
     for each in verifications:
         counts = f"{each.right} right answers, {each.wrong} wrong answers, {each.examples} examples"
+        counts += f", {each.mutants} mutants ({each.survivors} explained)" if mutate else ""
         if each.problems:
             context.say(f"✗ {each.lesson.id}", "red")
             for problem in each.problems:
@@ -34,3 +48,23 @@ def verify(context: Context, names: tuple[str, ...], repeat: int, write_output: 
     problems = sum(len(each.problems) for each in verifications)
     context.say(f"{problems} problem{'s' * (problems != 1)}." if problems else "No problems.")
     return 2 if problems else 0
+
+
+@click.command()
+@click.argument("lesson_id", metavar="ID")
+@click.option("--after", metavar="LESSON", help="Put it after this lesson, not at the end.")
+@places
+@click.pass_obj
+def new(context: Context, lesson_id: str, after: str | None) -> None:
+    """Add a lesson to a course, or start a course."""
+    folder = context.places.get("course")
+    if folder and not (folder / COURSE_FILE).exists() and not folder.is_file():
+        written = start_course(folder, lesson_id)
+    elif context.course.is_built_in:
+        raise GradeError("There is no course here. Start one with --course DIR, or copy ours: grade export course DIR")
+    else:
+        written = add_lesson(context.course, lesson_id, after)
+    for path in written:
+        context.say(f"wrote {shown(path)}")
+    where = f" --course {shlex.quote(str(folder))}" if folder else ""
+    context.say(f"Next: edit them, then run {context.command} verify {lesson_id}{where}")

@@ -18,6 +18,7 @@ from grader.files import shown
 from grader.worker.protocol import Limits
 
 FORMAT = 1
+PACKAGE = Path(__file__).resolve().parents[1]
 COURSE_FILE = "course.yaml"
 REFERENCE = re.compile(r"\{\{\s*([Ll]esson):\s*(\w+)\s*\}\}")
 COMMANDS = (
@@ -136,6 +137,11 @@ class Course:
             file.complain(("levels",), "there are no lessons. List one under a level.")
         file.raise_problems()
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether it is the copy inside an installed package."""
+        return self.root == PACKAGE / "_course"
+
     def _problem_with(self, name: str) -> str | None:
         if any(lesson.id == name for lesson in self.lessons):
             return f"`{name}` is listed twice. Remove one."
@@ -174,5 +180,4 @@ class Course:
 
 
 def built_in_course() -> Path:
-    package = Path(__file__).resolve().parents[1]
-    return package / "_course" if (package / "_course").is_dir() else package.parent
+    return PACKAGE / "_course" if (PACKAGE / "_course").is_dir() else PACKAGE.parent

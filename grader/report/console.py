@@ -21,7 +21,7 @@ THEME = Theme(
     }
 )
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-PLAIN = str.maketrans({"✓": "+", "✗": "x", "←": "<-", "→": "->", "·": "-", "█": "#", "░": ".", "─": "-"})
+PLAIN = str.maketrans({"✓": "+", "✗": "x", "←": "<-", "→": "->", "·": "-", "█": "#", "░": ".", "─": "-", "…": "~"})
 MARKS = {"passed": "✓", "failed": "✗", "skipped": "-", "undecided": "?"}
 
 
@@ -55,7 +55,7 @@ class Indented:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
         inner = options.update(width=max(options.max_width - 2, 4), height=None)
         for line in console.render_lines(self._body, inner, style=console.get_style(self._style), pad=False):
-            yield from (Segment("  " if line else ""), *line, Segment.line())
+            yield from (Segment("  " if any(part.text for part in line) else ""), *line, Segment.line())
 
 
 def inert(text: str) -> str:

@@ -15,7 +15,7 @@ DIFF_STYLES = {"-": "green", "+": "red", "?": "bold red"}
 
 
 class _Columns:
-    """A table that gives up width in its widest columns first, and never hides a character."""
+    """A table that gives up width in its widest columns first."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -29,26 +29,19 @@ class _Columns:
         while sum(widths) + gap * (len(widths) - 1) > room and max(widths) > 3:
             widths[widths.index(max(widths))] -= 1
         for index, row in enumerate(rows, -1):
-            cells = [_wrapped(console, cell, width) for cell, width in zip(row, widths, strict=True)]
+            sized = zip(row, widths, strict=True)
+            cells = [[cell] if table.clipped else cell.wrap(console, width, overflow="fold") for cell, width in sized]
             for depth in range(max(map(len, cells))):
                 parts = [cell[depth] if depth < len(cell) else Text() for cell in cells]
                 for part, width in zip(parts, widths, strict=True):
-                    part.truncate(width, pad=True)
+                    part.rstrip()
+                    part.truncate(width, overflow="ellipsis", pad=True)
                 line = Text(" " * gap).join(parts)
                 if index in table.marked and depth == 0:
                     line.append("  ←")
                 line.rstrip()
                 line.stylize("dim" if index < 0 else "bold red" if index in table.marked else "")
                 yield line
-
-
-def _wrapped(console: Console, cell: Text, width: int) -> list[Text]:
-    if cell.cell_len <= width:
-        return [cell]
-    indent = 4 if width > 20 else 0
-    first, *_ = cell.wrap(console, width, overflow="fold")
-    rest = Text(cell.plain[len(first.plain) :].lstrip()).wrap(console, width - indent, overflow="fold")
-    return [first, *(Text(" " * indent) + line for line in rest)]
 
 
 def _draw(part: Evidence) -> list[RenderableType]:

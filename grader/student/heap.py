@@ -24,6 +24,7 @@ _DESCRIPTORS = (property, staticmethod, classmethod, GetSetDescriptorType, Membe
 _TRANSPARENT = (dict, list, set, frozenset, tuple, deque, type, FunctionType, BuiltinFunctionType)
 _TRANSPARENT += (MethodType, CellType, ModuleType, MappingProxyType, *_DESCRIPTORS)  # type: ignore[assignment]
 _CONSTANT_MODULES = {"typing", "types", "_abc", "decimal", "datetime", "re", "weakref"}
+_NOT_THE_STUDENTS_STATE = {"logging", "redis"}
 _MADE_IN_PYTHON, _IMMUTABLE = 1 << 9, 1 << 8
 
 
@@ -49,7 +50,7 @@ def reachable(roots: Iterable[object], modules: Iterable[ModuleType]) -> Iterato
         if isinstance(thing, (type, FunctionType)) and thing.__module__ not in names:
             continue
         yield thing
-        if type(thing).__module__ != "logging":
+        if str(type(thing).__module__).partition(".")[0] not in _NOT_THE_STUDENTS_STATE:
             pending += _parts(thing)
 
 

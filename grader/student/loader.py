@@ -6,18 +6,18 @@ import hashlib
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from importlib.machinery import ModuleSpec
 from importlib.util import decode_source, module_from_spec
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any
 
 from grader.student import explain, frames
 from grader.student.heap import Snapshot
 from grader.student.meter import meter
 from grader.verdicts import Fault, Undecided, Unloadable
-from grader.virtual.install import replaced, restart
-from grader.virtual.threads import MULTIPROCESSING_STAND_INS
+from grader.virtual.install import restart
 from grader.virtual.world import SECOND, world
 from grader.worker.protocol import MAX_SOURCE_BYTES, Findings, Submission
 
@@ -60,7 +60,9 @@ class Loader:
         self._compiled: dict[tuple[Path, Rewrite | None], CodeType] = {}
         self._rewrite: Rewrite | None = None
         self._pristine: tuple[list[ModuleType], Snapshot] | None = None
-        self._libraries: set[str] = set()
+        # By library: what points it at the grader's own locks or server, once some code imports it.
+        self.adapters: dict[str, Callable[[], AbstractContextManager[object]]] = {}
+        self._adapted: dict[str, Any] = {}
         self._cleanup = ExitStack()
 
     @contextmanager
@@ -110,13 +112,15 @@ class Loader:
         self.exec_module(module)
         return module
 
+    def adapt(self, library: str) -> Any:
+        if library not in self._adapted:
+            self._adapted[library] = self._cleanup.enter_context(self.adapters[library]())
+        return self._adapted[library]
+
     def prepare_libraries(self, tree: ast.Module) -> None:
-        """Points the libraries that this code imports at the grader's own locks and server."""
-        new = imported_names(tree) - self._libraries
-        self._libraries |= new
-        if "multiprocessing" in new and self.virtual:
-            self._cleanup.enter_context(replaced(MULTIPROCESSING_STAND_INS))
-        for name in sorted(new):
+        for name in sorted(imported_names(tree)):
+            if name in self.adapters:
+                self.adapt(name)
             if self._is_library(name) and (self._folder / f"{name}.py").is_file():
                 self.findings.notes.append(
                     f"{name}.py, beside your file, has the name of a module that you import. The grader "

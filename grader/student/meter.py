@@ -6,15 +6,17 @@ history or one schedule, so a thorough check never costs the student anything.
 
 import io
 import mmap
+import sys
+from types import FrameType
 
 from grader.result import Excerpt
+from grader.student.frames import outermost_student_frame
 from grader.verdicts import Failure
 
 
 class Meter:
     def __init__(self) -> None:
         self.output_limit = 1_000_000
-        self.printed = 0
         self.share()
 
     def share(self) -> None:
@@ -23,7 +25,6 @@ class Meter:
 
     def renew(self) -> None:
         self._counters[0] += 1
-        self.printed = 0
 
     @property
     def renewals(self) -> int:
@@ -52,15 +53,19 @@ class Sink(io.TextIOWrapper):
 
     def __init__(self) -> None:
         super().__init__(io.FileIO("/dev/null", "w"), encoding="utf-8")
-        self._sample = ""
+        self._call: FrameType | None = None
+        self._printed, self._sample = 0, ""
 
     def write(self, text: str) -> int:
-        meter.printed += len(text)
-        if meter.printed > meter.output_limit - 200:
+        # The limit is for one call into the student's code, so a print in a method is safe however often we call.
+        if (call := outermost_student_frame(sys._getframe())) is not self._call:
+            self._call, self._printed, self._sample = call, 0, ""
+        self._printed += len(text)
+        if self._printed > meter.output_limit - 200:
             self._sample += text[:200]
-            if meter.printed > meter.output_limit:
-                sample, self._sample = self._sample, ""
-                raise flood(sample.partition("\n")[2] or sample)
+            if self._printed > meter.output_limit:
+                self._call = None
+                raise flood(self._sample.partition("\n")[2] or self._sample)
         return len(text)
 
 

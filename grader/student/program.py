@@ -36,9 +36,7 @@ class _Screen(io.TextIOBase):
         by_student = student_line(sys._getframe()) is not None
         if self._muted and by_student:
             return self._muted.write(text)
-        if not by_student:
-            meter.printed = 0
-        elif self._limited:
+        if by_student and self._limited:
             self._written += len(text)
             if self._written > meter.output_limit and text.strip():
                 raise flood(text)

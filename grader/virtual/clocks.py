@@ -2,11 +2,14 @@
 
 import datetime
 import selectors
+import sys
 import time
 from collections.abc import Callable
 from typing import Any, Self
 
-from grader.virtual.world import SECOND, nanoseconds, world
+from grader.student.frames import waiting_tasks
+from grader.verdicts import Failure
+from grader.virtual.world import SECOND, Stuck, nanoseconds, world
 
 # Both origins are whole weeks, so the clocks agree modulo any usual window, yet mixing them fails.
 # The wall clock is decades ahead, so that a real server never expires a key by itself.
@@ -75,7 +78,11 @@ class Selector(selectors.SelectSelector):
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
         poll = super().select
         if timeout is None or timeout > 0:
-            world.wait(lambda: bool(poll(0)), timeout, self)
+            try:
+                world.wait(lambda: bool(poll(0)), timeout, self)
+            except Stuck:
+                places = waiting_tasks(sys.modules["asyncio"].all_tasks()) if "asyncio" in sys.modules else []
+                raise Failure("Your code stalls: nothing will ever wake it.", *places, symptom="stalls") from None
         return poll(0)
 
 

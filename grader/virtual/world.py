@@ -75,6 +75,8 @@ class Director:
         if world.turns % TURNS_PER_SLICE == 0:
             world.end_slice()
 
+    def switch_point(self, place: object) -> None: ...
+    def remark(self, line: Any, text: str) -> None: ...
     def clock_read(self) -> None: ...
     def clock_moved(self) -> None: ...
     def spawned(self, task: Task) -> None: ...
@@ -110,9 +112,10 @@ class World:
         self.current = self.main
         self.now = 0
         self.turns = 0
+        self.network_is_down = False
         # True while code runs at the top level of the student's file, where a busy loop may await the clock.
         self.loops_take_time = False
-        self._interruption: BaseException | None = None
+        self.interruption: BaseException | None = None
 
     def spawn(self, name: str, work: Callable[[], object], machine: Machine | None = None) -> Task:
         def run(*_: object) -> None:
@@ -121,7 +124,7 @@ class World:
             except GreenletExit:
                 pass
             except BaseException as error:
-                self._interruption = error
+                self.interruption = error
             if not task.done:
                 task.done = True
                 self.tasks.remove(task)
@@ -164,7 +167,7 @@ class World:
 
     def interrupt(self, reason: BaseException) -> None:
         """Stops the current thread here, and raises `reason` in the check's own."""
-        self._interruption = reason
+        self.interruption = reason
         self.hand_over()
 
     def hand_over(self) -> None:
@@ -179,8 +182,8 @@ class World:
         while self.current is not task and not task.done:
             # A thread that ends always returns to the check's greenlet, which passes the turn on.
             self.current.runner.switch()
-        if task is self.main and self._interruption:
-            reason, self._interruption = self._interruption, None
+        if task is self.main and self.interruption:
+            reason, self.interruption = self.interruption, None
             raise reason
 
     def _park(self, until: Callable[[], bool], deadline: int | None, awaited: object) -> None:
@@ -199,7 +202,7 @@ class World:
             task.until = task.deadline = None
 
     def _next(self) -> Task:
-        while not self._interruption:
+        while not self.interruption:
             if ready := [task for task in self.tasks if task.is_ready(self.now)]:
                 return self.director.choose(ready)
             deadlines = [task.deadline for task in self.tasks if task.deadline is not None]
@@ -211,7 +214,7 @@ class World:
             elif was_paused:
                 self.now += SECOND // 64 * self.loops_take_time
             else:
-                self._interruption = Stuck()
+                self.interruption = Stuck()
         return self.main
 
     def _unpause(self) -> bool:
@@ -223,3 +226,9 @@ class World:
 
 # There is one of these because there is one `time` module to stand behind.
 world = World()
+
+
+def server_machine(number: int) -> Machine:
+    """Server `number`, counting from 0. Its clocks are hours from the others', and off every window's edge."""
+    skew = (-1) ** (number + 1) * (7213 + 3677 * (number // 2)) * SECOND + (number + 3) * SECOND // 8
+    return Machine(number + 1, skew, abs(skew) * (number + 1))

@@ -15,6 +15,8 @@ from grader.worker.supervisor import supervise
 
 
 def run_checks(job: CheckJob, items: list[pytest.Item], channel: socket.socket) -> Outcome:
+    if job.list_only:
+        return Outcome([*map(blank_check, items)])
     if job.while_like is not None:
         by_id = {item.name: item for item in items}
         items = [by_id[check.id] for check in job.while_like]

@@ -4,6 +4,7 @@ It runs no student code. When `grade` goes, however it goes, the channel closes 
 """
 
 import gc
+import importlib
 import os
 import signal
 import socket
@@ -16,6 +17,7 @@ import msgspec
 import pytest
 
 from grader.checks import plugin
+from grader.processes import adopt_orphans
 from grader.worker import jobs, supervisor
 from grader.worker.process import CHANNEL_FD
 from grader.worker.protocol import CheckJob, Outcome, ScriptJob
@@ -80,11 +82,14 @@ class Keeper:
             if self._errors:
                 return []
             self._collected[path] = items
+            for fixture in {name for item in items for name in getattr(item, "fixturenames", ())}:
+                if fixture in plugin.MODULE_BY_FIXTURE:
+                    importlib.import_module(plugin.MODULE_BY_FIXTURE[fixture])
         return self._collected[path]
 
 
 def main() -> None:
-    supervisor.adopt_orphans()
+    adopt_orphans()
     signal.signal(signal.SIGTERM, supervisor.hang_up)
     try:
         keeper = Keeper()
@@ -92,5 +97,11 @@ def main() -> None:
         os._exit(0)
     plugin.open_course(Path(keeper.job.course))
     options = ["-c", os.devnull, "--rootdir", keeper.job.course, "--noconftest", "--import-mode=importlib"]
-    options += ["--confcutdir", keeper.job.course, *(f"-pno:{name}" for name in UNUSED_PLUGINS)]
+    options += [
+        "-o",
+        "python_files=checks.py",
+        "--confcutdir",
+        keeper.job.course,
+        *(f"-pno:{name}" for name in UNUSED_PLUGINS),
+    ]
     sys.exit(pytest.main(options, [plugin, keeper]))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 CHANNEL_FD = 3
 # Nothing else in the user's environment reaches the checks or the student's code.
-PASSED_ON = ("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYTHONDONTWRITEBYTECODE", "GRADE_REDIS_SERVER")
+PASSED_ON = ("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "GRADE_REDIS_SERVER")
 START = "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:]; import grader.worker.keeper as k; k.main()"
 
 

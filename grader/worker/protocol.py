@@ -41,6 +41,7 @@ class CheckJob(Job, frozen=True):
     # Runs these checks in this order, and stops at the first whose status and symptom differ.
     while_like: tuple[Check, ...] | None = None
     rewrite_expected_output: bool = False
+    list_only: bool = False
 
 
 class ScriptJob(Job, frozen=True):

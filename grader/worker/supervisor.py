@@ -1,13 +1,11 @@
 """Forks a runner, holds it to the limits, and leaves nothing of it behind."""
 
-import ctypes
 import faulthandler
 import gc
 import os
 import select
 import signal
 import socket
-import sys
 import tempfile
 import time
 import traceback
@@ -19,13 +17,12 @@ from typing import Literal, NoReturn
 
 import msgspec
 
+from grader.processes import DUMP_STACK, die_with_parent
 from grader.student.meter import meter
 from grader.worker.protocol import Limits, Outcome
 
 POLL_SECONDS = 0.05
 MAX_REPORT_BYTES = 20_000_000
-DUMP_STACK = signal.SIGUSR1
-PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
 
 Send = Callable[[Outcome], None]
 Cause = Literal["cpu", "memory", "wall", "exit"]
@@ -47,17 +44,6 @@ class Death:
     exit_code: int
     stack: str
     importing: bool
-
-
-def adopt_orphans() -> None:
-    """Lets us find even a process that detached itself from the runner."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
-
-def die_with_parent() -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
 
 
 def supervise(

@@ -34,7 +34,7 @@ def find_workspace(given: Path | None) -> Path:
 
 
 def link_to(course: Course, workspace: Path) -> CourseLink:
-    if course.root.parent == Path(__file__).resolve().parents[1]:
+    if course.is_built_in:
         return CourseLink(FORMAT, [])
     return CourseLink(FORMAT, [os.path.relpath(course.root, workspace.resolve()), str(course.root)])
 

@@ -1,0 +1,40 @@
+"""Lists the changes to a sample solution that no check catches, and that nobody has explained."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.authoring.mutants import mutants
+from grader.authoring.verify import Verification
+from grader.course.yamlfile import YamlFile
+from grader.files import read_text, shown
+from grader.grading.grade import check_job
+from grader.worker.client import Worker
+
+
+def mutate_lesson(worker: Worker, found: Verification) -> None:
+    lesson = found.lesson
+    explained_in = lesson.solutions / "equivalent.yaml"
+    explained = YamlFile(explained_in).read(dict[str, str]) if explained_in.exists() else {}
+    passing = tuple(worker.run(check_job(lesson, lesson.solution)).checks)
+    job = check_job(lesson, lesson.solution, while_like=passing)
+    survivors = {}
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, f"{lesson.id}.py")
+        for mutant in mutants(read_text(lesson.solution)):
+            file.write_text(mutant.source, encoding="utf-8")
+            outcome = worker.run(replace(job, submission=replace(job.submission, file=str(file))))
+            found.mutants += 1
+            if all(check.status == "passed" for check in outcome.checks):
+                found.survivors += 1
+                survivors[mutant.change] = mutant.line
+    for change, line in survivors.items():
+        if not explained.get(change):
+            found.problems.append(
+                f"{shown(lesson.solution)}:{line}: no check catches this change. Add one or, if it changes nothing "
+                f"that the task states, put this in {explained_in.name} with the reason:\n{json.dumps(change)}: why"
+            )
+    for change in sorted(explained.keys() - survivors.keys()):
+        found.problems.append(f"{shown(explained_in)}: `{change}` no longer survives. Remove it.")

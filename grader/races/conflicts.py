@@ -1,0 +1,75 @@
+"""Finds the pairs of accesses that no lock puts in order, with vector clocks.
+
+Switching threads anywhere else only reorders steps that cannot affect each other. So the search switches at locks
+and at these places alone, and still covers every schedule within its bound.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grader.student.frames import Line
+from grader.virtual.world import Task
+
+WHOLE = None
+# The object, the part of it (or WHOLE), and whether it is written.
+Access = tuple[object, str | None, bool]
+VectorClock = dict[Task, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """A place in the student's code that touches state."""
+
+    line: Line
+    name: str = ""
+    write: bool = False
+
+
+class Touch(NamedTuple):
+    task: Task
+    site: Site
+    write: bool
+    locks: tuple[object, ...]
+
+
+class Conflicts:
+    def __init__(self) -> None:
+        self.pairs: list[tuple[Touch, Touch]] = []
+        self._clocks: dict[Task, VectorClock] = {}
+        self._released: dict[object, VectorClock] = {}
+        # Keeping each object alive keeps its id from being reused.
+        self._history: dict[int, tuple[object, dict[Task, dict[str | None, dict[Touch, int]]]]] = {}
+
+    def _clock(self, task: Task) -> VectorClock:
+        return self._clocks.get(task) or self._clocks.setdefault(task, {task: 1})
+
+    def publish(self, task: Task, through: object) -> None:
+        clock = self._clock(task)
+        _merge(self._released.setdefault(through, {}), clock)
+        clock[task] += 1
+
+    def learn(self, task: Task, through: object) -> None:
+        _merge(self._clock(task), self._released.get(through, {}))
+
+    def join(self, task: Task, ended: Task) -> None:
+        _merge(self._clock(task), self._clock(ended))
+
+    def note(self, task: Task, site: Site, access: Access) -> None:
+        owner, part, write = access
+        clock = self._clock(task)
+        touch = Touch(task, site, write, tuple(task.locks))
+        by_task = self._history.setdefault(id(owner), (owner, {}))[1]
+        for other, parts in by_task.items():
+            if other is not task:
+                known = clock.get(other, 0)
+                for key in parts if part is WHOLE else (part, WHOLE):
+                    for earlier, when in parts.get(key, {}).items():
+                        if when > known and (write or earlier.write):
+                            self.pairs.append((earlier, touch))
+        by_task.setdefault(task, {}).setdefault(part, {})[touch] = clock[task]
+
+
+def _merge(into: VectorClock, other: VectorClock) -> None:
+    for task, when in other.items():
+        if into.get(task, 0) < when:
+            into[task] = when

@@ -1,0 +1,212 @@
+"""What rewritten code calls: each hook works out which state is about to be read or written, and reports it.
+
+A report may claim too much, which only costs schedules. Code that is not the student's runs as one step.
+"""
+
+import builtins
+import datetime
+import gc
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from functools import cache, cached_property
+from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
+from typing import Any
+
+from grader.races.conflicts import WHOLE, Access, Site
+from grader.races.run import Run
+from grader.student.explain import is_students_own
+from grader.student.frames import Line, is_students
+from grader.virtual.threads import Lock
+from grader.virtual.world import world
+
+CONTAINERS = (dict, list, set, deque, bytearray)
+CONSTANTS = (int, float, complex, str, bytes, type(None), tuple, frozenset, range, slice, Fraction, Decimal, Enum)
+STATELESS = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType, BaseException, Lock)
+TIMES = (datetime.date, datetime.time, datetime.timedelta, datetime.tzinfo)
+READERS = set(
+    "abs all any bool copy count dict enumerate float frozenset get getattr hasattr id index int isinstance items "
+    "iter keys len list max min print repr reversed round set sorted str sum tuple type values zip".split()
+)
+VARIABLES = object()
+SITES: list[Site] = []
+
+
+def register_site(line: Line, name: str, write: bool) -> int:
+    SITES.append(Site(line, name, write))
+    return len(SITES) - 1
+
+
+@cache
+def _is_mutable(kind: type) -> bool:
+    return not issubclass(kind, CONSTANTS + STATELESS + TIMES)
+
+
+def _state_of(thing: object) -> object:
+    """An object and its `__dict__` are the same state."""
+    if isinstance(thing, CONTAINERS):
+        return thing
+    try:
+        state = object.__getattribute__(thing, "__dict__")
+    except AttributeError:
+        return thing
+    return state if type(state) is dict else thing
+
+
+def _whole(thing: object, write: bool, depth: int = 2) -> list[Access]:
+    if not _is_mutable(type(thing)):  # type: ignore[arg-type]
+        return []
+    accesses: list[Access] = [(_state_of(thing), WHOLE, write)]
+    if (
+        depth
+        and type(thing).__module__ in ("builtins", "itertools", "_collections")
+        and not isinstance(thing, CONTAINERS)
+    ):
+        # A view or an iterator reads the container behind it.
+        accesses += [access for part in gc.get_referents(thing) for access in _whole(part, False, depth - 1)]
+    return accesses
+
+
+def _attribute_accesses(owner: object, name: str, write: bool) -> list[Access]:
+    if isinstance(owner, ModuleType):
+        return [(VARIABLES, name, write)]
+    if isinstance(owner, type):
+        return [(kind, name, write) for kind in owner.__mro__[: 1 if write else -1]]
+    if not _is_mutable(type(owner)):  # type: ignore[arg-type]
+        return []
+    state = _state_of(owner)
+    accesses: list[Access] = [(state, name, write)]
+    if not write and not (type(state) is dict and name in state):
+        accesses += [(kind, name, False) for kind in type(owner).__mro__[:-1]]
+    return accesses
+
+
+def _as_one_step(run: Run, site: Site, accesses: list[Access], action: Callable[..., Any], *args: Any) -> Any:
+    run.touch(site, accesses)
+    task = world.current
+    outer, run.within[task] = run.within.get(task, []), accesses
+    try:
+        return action(*args)
+    finally:
+        run.within[task] = outer
+
+
+def attribute(owner: Any, number: int) -> Any:
+    if isinstance(run := world.director, Run):
+        site = SITES[number]
+        accesses = _attribute_accesses(owner, site.name, site.write)
+        run.touch(site, accesses)
+        if len(accesses) > 1 and isinstance(vars(type(owner)).get(site.name), cached_property):
+            run.within[world.current] = accesses[:1]
+    return owner
+
+
+def variable(value: Any, number: int) -> Any:
+    if isinstance(run := world.director, Run):
+        site = SITES[number]
+        run.touch(site, [(VARIABLES, site.name, site.write)])
+    return value
+
+
+def use(value: Any, number: int) -> Any:
+    run = world.director
+    # The student's own operators are rewritten too, so they report for themselves.
+    if isinstance(run, Run) and (accesses := _whole(value, SITES[number].write)):
+        run.touch(SITES[number], accesses if isinstance(value, CONTAINERS) or not is_students_own(value) else [])
+    return value
+
+
+def enter_function(_: None, number: int) -> None:
+    """A library call that calls back into the student's code, as `defaultdict` does, is not one step after all."""
+    run = world.director
+    if isinstance(run, Run) and (outer := run.within.get(world.current)) and not is_students(sys._getframe(2).f_code):
+        run.touch(SITES[number], [(owner, key, True) for owner, key, _write in outer])
+
+
+def each(items: Any, number: int) -> Any:
+    run = world.director
+    if not isinstance(run, Run) or not hasattr(items, "__iter__") or not (accesses := _whole(items, False)):
+        return items
+    if isinstance(items, Iterator):
+        accesses.append((items, WHOLE, True))
+    return _stepwise(items, run, SITES[number], accesses)
+
+
+def _stepwise(items: Iterable[object], run: Run, site: Site, accesses: list[Access]) -> Iterator[object]:
+    run.touch(site, accesses)
+    for item in items:
+        yield item
+        if world.director is run:
+            run.touch(site, accesses)
+
+
+def callee(function: Any, number: int) -> Any:
+    run = world.director
+    code = getattr(function, "__code__", None)
+    if not isinstance(run, Run) or (code and is_students(code)):
+        return function
+    if isinstance(function, type) and is_students_own(function):
+        return function
+    bound = isinstance(function, (BuiltinFunctionType, MethodType, MethodWrapperType))
+    receiver = function.__self__ if bound else function
+
+    def call(*args: Any, **keywords: Any) -> Any:
+        write = getattr(function, "__name__", "") not in READERS
+        accesses = [access for thing in (receiver, *args, *keywords.values()) for access in _whole(thing, write)]
+        if args and isinstance(args[0], type) and function in (getattr, setattr, hasattr, delattr):
+            accesses.append((args[0], WHOLE, write))
+        return _as_one_step(run, SITES[number], accesses, lambda: function(*args, **keywords))
+
+    return call
+
+
+class _Items:
+    """Stands for a container just long enough to be indexed, which is after the index has been worked out."""
+
+    def __init__(self, owner: Any, run: Run, site: Site) -> None:
+        self._owner, self._run, self._site = owner, run, site
+
+    def __getitem__(self, key: object) -> Any:
+        write = hasattr(type(self._owner), "__missing__")
+        return _as_one_step(self._run, self._site, _whole(self._owner, write), lambda: self._owner[key])
+
+    def __setitem__(self, key: object, value: object) -> None:
+        self._run.touch(self._site, _whole(self._owner, True))
+        self._owner[key] = value
+
+    def __delitem__(self, key: object) -> None:
+        self._run.touch(self._site, _whole(self._owner, True))
+        del self._owner[key]
+
+
+def items(owner: Any, number: int) -> Any:
+    run = world.director
+    return _Items(owner, run, SITES[number]) if isinstance(run, Run) and _whole(owner, False, 0) else owner
+
+
+def attributes(owner: Any, number: int) -> Any:
+    """For `owner.name += value`, which reads and then writes."""
+    return _Attributes(owner, number) if isinstance(world.director, Run) else owner
+
+
+class _Attributes:
+    def __init__(self, owner: Any, number: int) -> None:
+        object.__setattr__(self, "target", (owner, number))
+
+    def __getattribute__(self, name: str) -> Any:
+        owner, number = object.__getattribute__(self, "target")
+        return getattr(attribute(owner, number), name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        owner, number = object.__getattribute__(self, "target")
+        if isinstance(run := world.director, Run):
+            site = SITES[number]
+            run.touch(site, _attribute_accesses(owner, site.name, True) + _whole(value, True, 0))
+        setattr(owner, name, value)
+
+
+for _hook in (attribute, attributes, callee, each, enter_function, items, use, variable):
+    vars(builtins)[f"__{_hook.__name__}__"] = _hook

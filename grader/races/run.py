@@ -1,0 +1,215 @@
+"""One run of a race under one schedule."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from grader.races.conflicts import Access, Conflicts, Site
+from grader.student.frames import Line, is_students, student_line
+from grader.verdicts import Undecided
+from grader.virtual.threads import Signal
+from grader.virtual.world import Director, Stuck, Task, world
+
+MAX_STEPS = 60_000
+# A thread that goes round a loop this often is waiting for another, and must let it run.
+TURNS_UNTIL_YIELD = 128
+# From this turn of a loop on, a switch at a place already seen would add nothing.
+TURNS_WORTH_SWITCHING = 4
+YIELDS_UNTIL_LIVELOCK = 8
+IDLE_NAPS_UNTIL_STUCK = 100
+# Stands for "before any lock is released" among the places worth a switch.
+RELEASES = "releases"
+
+
+class Livelock(Stuck):
+    pass
+
+
+class Decision(NamedTuple):
+    """A moment at which more than one thread could go on. The first option is the default."""
+
+    options: int
+    preempts: bool
+
+
+class Event(NamedTuple):
+    task: Task
+    kind: Literal["step", "idle", "lock", "refused", "clock", "remark", "start", "answer", "tick"]
+    line: Line | None = None
+    text: str = ""
+
+
+@dataclass
+class _Spin:
+    turns: int = 0
+    refused: bool = False
+    seen: set[object] = field(default_factory=set)
+    variables: list[object] = field(default_factory=list)
+
+
+class Run(Director):
+    def __init__(self, choices: Sequence[int], places: set[object] | None, in_process: bool = True) -> None:
+        """`places` says where a switch is worth trying, and None means everywhere.
+
+        Servers share no memory, so when not `in_process` only a `switch_point` is a place to switch.
+        """
+        self.decisions: list[Decision] = []
+        self.events: list[Event] = []
+        self.conflicts = Conflicts()
+        self.steps = self.preemptions = 0
+        self.instants = [world.now]
+        self.racers: list[Task] = []
+        self.longest_timeout: dict[Task, float] = {}
+        # What each thread's library call in progress is touching.
+        self.within: dict[Task, list[Access]] = {}
+        self._choices, self._places, self._in_process = choices, places, in_process
+        self._wanted: set[object] = set()
+        self._offering = False
+        self._starting: set[Task] = set()
+        self._spins: dict[Task, _Spin] = {}
+        self._owed_turns: dict[Task, set[Task]] = {}
+        self._futile_yields: Counter[Task] = Counter()
+        self._idle_naps = 0
+
+    @property
+    def places_found(self) -> set[object]:
+        return self._wanted | {touch.site for pair in self.conflicts.pairs for touch in pair}
+
+    def record(self, kind: Any, line: Line | None = None, text: str = "") -> None:
+        self.events.append(Event(world.current, kind, line, text))
+
+    def begin_call(self, label: str, first: bool) -> None:
+        if not first:
+            self._offer()
+        # A switch before the call's first step would be the same as one before the call.
+        self._starting.add(world.current)
+        self._spins.pop(world.current, None)
+        self.record("start", text=label)
+
+    def touch(self, site: Site, accesses: list[Access]) -> None:
+        worth_it = bool(accesses) and (self._places is None or site in self._places)
+        if worth_it:
+            self.switch_point(site)
+        task = world.current
+        for access in accesses:
+            self.conflicts.note(task, site, access)
+        self.events.append(Event(task, "step" if worth_it else "idle", site.line))
+        self._count_step()
+
+    def switch_point(self, place: object) -> None:
+        task = world.current
+        if task in self._starting:
+            self._starting.remove(task)
+            return
+        if (spin := self._spins.get(task)) and spin.turns > TURNS_WORTH_SWITCHING:
+            if place in spin.seen:
+                return
+            spin.seen.add(place)
+        self._offer()
+
+    def remark(self, line: Line | None, text: str) -> None:
+        self.record("remark", line, text)
+
+    def _offer(self) -> None:
+        self._offering = True
+        world.hand_over()
+
+    def _count_step(self) -> None:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
+            world.interrupt(Undecided(f"One schedule took over {MAX_STEPS:,} steps, so the search could not finish."))
+
+    def choose(self, ready: list[Task]) -> Task:
+        offering, self._offering = self._offering, False
+        if world.main in ready:
+            return world.main
+        if self._owed_turns:
+            ready = [task for task in ready if self._owed_turns.get(task, set()).isdisjoint(ready)] or ready
+        current = world.current
+        preempts = current in ready
+        if preempts:
+            ready = [current, *(task for task in ready if offering and task is not current)]
+        choice = 0
+        if len(ready) > 1:
+            if len(self.decisions) < len(self._choices):
+                choice = min(self._choices[len(self.decisions)], len(ready) - 1)
+            self.decisions.append(Decision(len(ready), preempts))
+            self.preemptions += preempts and choice > 0
+        for owed in self._owed_turns.values():
+            owed.discard(ready[choice])
+        return ready[choice]
+
+    def loop_turned(self) -> None:
+        self._count_step()
+        task = world.current
+        spin = self._spins.setdefault(task, _Spin())
+        spin.turns += 1
+        if spin.turns % TURNS_UNTIL_YIELD:
+            return
+        frame = sys._getframe()
+        while frame.f_back and not is_students(frame.f_code):
+            frame = frame.f_back
+        variables = [value if type(value) in (int, float, str) else type(value) for value in frame.f_locals.values()]
+        if task in self.racers and (spin.refused or variables == spin.variables):
+            self._futile_yields[task] += 1
+            if self._futile_yields[task] >= YIELDS_UNTIL_LIVELOCK:
+                world.interrupt(Livelock())
+        spin.variables, spin.refused = variables, False
+        self._owed_turns[task] = {other for other in world.tasks if other is not task and other.is_ready(world.now)}
+        world.hand_over()
+
+    def clock_read(self) -> None:
+        if self._in_process and (line := student_line(sys._getframe(2))):
+            self.switch_point(line)
+            self.record("clock", line)
+
+    def clock_moved(self) -> None:
+        self.instants.append(world.now)
+        if all(task.deadline is None for task in self.racers):
+            self._idle_naps += 1
+            if self._idle_naps > IDLE_NAPS_UNTIL_STUCK:
+                world.interruption = Stuck()
+
+    def spawned(self, task: Task) -> None:
+        self.conflicts.publish(world.current, task)
+        self.conflicts.learn(task, task)
+
+    def joined(self, task: Task) -> None:
+        self.conflicts.join(world.current, task)
+
+    def acquiring(self, lock: Any, patient: bool) -> None:
+        if self._in_process:
+            if not patient and lock.holder is not world.current and not isinstance(lock, Signal):
+                # Only code that looks at a lock without waiting can tell when it was released.
+                self._wanted.add(RELEASES)
+            if lock.holder is not world.current and not (isinstance(lock, Signal) and lock.holder is None):
+                self.switch_point(student_line(sys._getframe(2)))
+
+    def acquired(self, lock: Any) -> None:
+        if self._in_process:
+            self.conflicts.learn(world.current, lock)
+            if not isinstance(lock, Signal):
+                self.record("lock", lock.taken_at)
+
+    def refused(self, lock: Any, timeout: float) -> None:
+        task = world.current
+        if (
+            lock.holder is task
+            and not isinstance(lock, Signal)
+            and not timeout
+            and not is_students(sys._getframe(2).f_code)
+        ):
+            # `Condition` is only asking whether its own lock is held.
+            return
+        self.longest_timeout[task] = max(self.longest_timeout.get(task, 0), timeout)
+        self.record("refused", student_line(sys._getframe(2)))
+        self._spins.setdefault(task, _Spin()).refused = True
+        self.loop_turned()
+
+    def releasing(self, lock: Any) -> None:
+        if self._in_process:
+            if not isinstance(lock, Signal) and (self._places is None or RELEASES in self._places):
+                self.switch_point((RELEASES, lock.taken_at))
+            self.conflicts.publish(world.current, lock)

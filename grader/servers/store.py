@@ -1,0 +1,144 @@
+"""One Redis as the student's servers see it: on virtual time, and able to go away and come back."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import redis
+
+from grader.servers.backends import Backend
+from grader.servers.locate import NEEDS_REAL
+from grader.servers.scripts import Command, Scripts
+from grader.verdicts import Undecided
+from grader.virtual.clocks import WALL_ORIGIN
+from grader.virtual.world import world
+
+# A hosted Redis refuses these too.
+REFUSED = set(b"ACL BGREWRITEAOF BGSAVE CLUSTER CONFIG DEBUG FAILOVER MIGRATE MODULE MONITOR PSYNC".split())
+REFUSED |= set(b"REPLICAOF SAVE SHUTDOWN SLAVEOF SYNC HELLO QUIT CLIENT SELECT SWAPDB".split())
+# These would wait for, or read, the server's real clock.
+OFF_THE_CLOCK = set(b"BLMOVE BLMPOP BLPOP BRPOP BRPOPLPUSH BZMPOP BZPOPMAX BZPOPMIN FCALL FCALL_RO FUNCTION".split())
+OFF_THE_CLOCK |= set(b"PSUBSCRIBE SSUBSCRIBE SUBSCRIBE HEXPIRE HPEXPIRE HSETEX HGETEX".split())
+STAND_IN_GAPS = "global (variable )?'(cmsgpack|struct)'"
+SWEEP = b"""
+for _, key in ipairs(redis.call('KEYS', '*')) do
+  local at = redis.call('PEXPIRETIME', key)
+  if at >= 0 and at <= tonumber(ARGV[1]) then redis.call('DEL', key) end
+end"""
+READ_BY_TYPE = {
+    b"string": ("GET",),
+    b"hash": ("HGETALL",),
+    b"zset": ("ZRANGE", 0, -1, "WITHSCORES"),
+    b"list": ("LRANGE", 0, -1),
+    b"set": ("SMEMBERS",),
+    b"stream": ("XRANGE", "-", "+"),
+}
+_real_pid = os.getpid
+
+
+class Key(NamedTuple):
+    name: bytes
+    value: Any
+    # Seconds from now, or None for never.
+    expires_in: float | None
+
+
+class Store:
+    def __init__(self, backend: Backend, virtual: bool = True) -> None:
+        self.backend, self._virtual = backend, virtual
+        self.is_down = False
+        # Called before each step that is sent, and with each command and its reply.
+        self.before_step: Callable[[], None] = lambda: None
+        self.after_command: Callable[[Command, object], None] = lambda command, reply: None
+        self._scripts = Scripts(on_stand_in=not backend.is_real)
+        self._wires: dict[tuple[int, object], Any] = {}
+        self._watching: set[object] = set()
+        self._swept_at: int | None = None
+
+    def _send(self, session: object, commands: Sequence[Sequence[object]]) -> list[Any]:
+        # A forked process must not speak on its parent's sockets.
+        key = _real_pid(), session
+        with self.backend.serving():
+            wire = self._wires.get(key) or self._wires.setdefault(key, self.backend.connect())
+            try:
+                wire.send_packed_command(wire.pack_commands(commands), check_health=False)
+                return [_read(wire) for _ in commands]
+            except (redis.ConnectionError, redis.TimeoutError):
+                raise self.backend.fault("stopped answering") from None
+
+    def admin(self, *command: object) -> Any:
+        """Sends a command of the grader's own, which no student sees."""
+        (reply,) = self._send(self, [command])
+        if isinstance(reply, Exception):
+            raise self.backend.fault(f"refused {command[0]!s}: {reply}")
+        return reply
+
+    def execute(self, session: object, commands: list[Command]) -> list[Any]:
+        """Runs one step of a client: a command, or a whole transaction. An error is returned, not raised."""
+        names = [command[0].upper() for command in commands]
+        if refused := REFUSED.intersection(names):
+            raise redis.exceptions.NoPermissionError(f"{min(refused).decode()} is not allowed on this server")
+        if b"WATCH" in names or b"MULTI" in names:
+            self._watching.add(session)
+        if self._virtual:
+            if unserved := OFF_THE_CLOCK.intersection(names):
+                raise Undecided(f"The grader cannot run {min(unserved).decode()} on virtual time. Use EVAL or MULTI.")
+            self._sweep()
+            replies = self._send(session, [self._scripts.rewrite(each, _microseconds()) for each in commands])
+            replies = list(map(self._restore, commands, replies))
+            if names[0] == b"MULTI" and isinstance(replies[-1], list):
+                replies[-1] = list(map(self._restore, commands[1:], replies[-1])) or replies[-1]
+        else:
+            replies = self._send(session, commands)
+        if names[-1] in (b"EXEC", b"DISCARD", b"UNWATCH"):
+            self._watching.discard(session)
+        for command, reply in zip(commands, replies, strict=True):
+            self.after_command(command, reply)
+        return replies
+
+    def _restore(self, command: Command, reply: object) -> object:
+        if isinstance(reply, Exception) and not self.backend.is_real and re.search(STAND_IN_GAPS, str(reply)):
+            raise Undecided(f"The embedded stand-in lacks a Lua library that you use. {NEEDS_REAL}")
+        return self._scripts.restore(command, reply)
+
+    def _sweep(self) -> None:
+        """Deadlines lie decades past the server's own clock, so it is we who delete what is due."""
+        if self._swept_at != world.now:
+            self._swept_at = world.now
+            self.admin("EVAL", SWEEP, 0, _microseconds() // 1000)
+
+    def hang_up(self, session: object) -> None:
+        """Forgets a session's WATCH or unfinished MULTI, as a closed socket would."""
+        if session in self._watching:
+            self._watching.discard(session)
+            self._send(session, [("DISCARD",), ("UNWATCH",)])
+
+    def reset(self) -> None:
+        for session in list(self._watching):
+            self.hang_up(session)
+        self.admin("FLUSHALL")
+        self.admin("SCRIPT", "FLUSH")
+        self.is_down, self._swept_at = False, world.now
+        self.before_step = lambda: None
+
+    def contents(self) -> list[Key]:
+        self._sweep()
+        found = []
+        for name in sorted(self.admin("KEYS", "*")):
+            read, *options = READ_BY_TYPE[self.admin("TYPE", name)]
+            deadline = self.admin("PEXPIRETIME", name)
+            expires_in = None if deadline < 0 else (deadline - _microseconds() // 1000) / 1000
+            found.append(Key(name, self.admin(read, name, *options), expires_in))
+        return found
+
+
+def _microseconds() -> int:
+    return (WALL_ORIGIN + world.now) // 1000
+
+
+def _read(wire: Any) -> Any:
+    try:
+        return wire.read_response()
+    except redis.ResponseError as error:
+        return error.with_traceback(None)
