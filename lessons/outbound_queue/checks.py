@@ -1,0 +1,134 @@
+import math
+from numbers import Number
+
+import pytest
+
+from grader.checks import Failure, Table, behaviour, concurrency, output, timing
+from grader.checks.answers import spell_answer
+from lessons.outbound_queue.harness import Harness
+from lessons.outbound_queue.history import Job, Queue, mixed
+
+LIMITS = [(1, 2000), (1, 200), (300, 60_000), (100, 60_000), (7, 333), (5000, 3), (1, 10**8)]
+
+
+class ApiError(Exception):
+    pass
+
+
+@pytest.fixture
+def play(_loader, run_async, clock):
+    # Each history gets the module as it is right after its import, so state on the class fails only its own check.
+    return Harness(lambda: _loader.fresh()[0], run_async, clock)
+
+
+def is_near(got, expected):
+    return isinstance(got, Number) and math.isclose(got, expected, rel_tol=1e-9)
+
+
+@behaviour
+def test_rates(student):
+    """calculate_tpm gives jobs a minute and a second, unrounded."""
+    for max_jobs, duration_ms in LIMITS:
+        expected = (max_jobs * 60_000 / duration_ms, max_jobs * 1000 / duration_ms)
+        got = student.calculate_tpm(max_jobs, duration_ms)
+        if not (isinstance(got, tuple) and len(got) == 2 and all(map(is_near, got, expected))):
+            row = (f"calculate_tpm({max_jobs}, {duration_ms})", spell_answer(expected, 12), spell_answer(got, 12))
+            raise Failure(
+                Table("", ("call", "expected", "yours"), (row,), (0,)),
+                "Return the tuple `(per_minute, per_second)`, without rounding. A minute is 60,000 ms.",
+                symptom=row,
+            )
+
+
+@behaviour
+def test_result(play):
+    """submit runs the job once, and returns its result."""
+    play.example(Queue(1, 1000), [0])
+    play.example(Queue(1, 1000), [Job(takes=0.5)])
+    for result in (None, 0, [], ValueError("returned, not raised")):
+        play.example(Queue(1, 1000), [Job(returns=result)])
+
+
+@timing
+def test_limit(play):
+    """max_jobs start at once, and the rest wait their turn."""
+    play.example(Queue(1, 1000), [0, 0])
+    play.example(Queue(3, 2000), [0, 0, 0, 0])
+    # Two wait for one place.
+    play.example(Queue(1, 1000), [0, 0.25, 0.5])
+    play.example(Queue(1, 1500), [0, 0, 0])
+
+
+@timing
+def test_window(play):
+    """Each start counts for exactly duration_ms."""
+    play.example(Queue(1, 125), [0, 0])
+    play.example(Queue(2, 1000), [0, 0.75, 1, 1.25])
+    play.example(Queue(1, 1000), [0.75, 1.25])
+    # From when it started, not from when it was submitted.
+    play.example(Queue(1, 1000), [0, 0.5, 1.75])
+    play.example(Queue(1, 1000), [0, 1, 2])
+    play.example(Queue(1, 1000), [1 / 64, 1, 2 + 1 / 32])
+    play.example(Queue(1, 90_000), [0, 1])
+    # A pause saves up nothing, and the queue still works after it.
+    play.example(Queue(2, 1000), [0, 0, 0, 125, 125.25, 125.5])
+    play.example(Queue(1, 2000, made=0.375), [70.5, 70.5])
+
+
+@concurrency
+def test_order(play):
+    """Jobs start in the order submitted, even within an instant."""
+    play.example(Queue(5, 1000), [0] * 5)
+    play.example(Queue(1, 1000), [0, 0.25, 0.5, 0.75, 1.5])
+    play.example(Queue(4, 1000), [0] * 13)
+    # A newcomer arrives at each point between a place coming free and the waiting job taking it.
+    for turns in range(6):
+        play.example(Queue(1, 1000), [0, 0, Job(1, turns=turns)])
+        play.example(Queue(3, 1000), [0] * 5 + [Job(1, turns=turns)])
+
+
+@concurrency
+def test_overlap(play):
+    """A job that is running or waiting holds nothing else up."""
+    play.example(Queue(2, 1000), [Job(takes=5), 0])
+    play.example(Queue(1, 1000), [Job(takes=0.25), 0])
+    play.example(Queue(1, 1000), [Job(takes=10), Job(takes=5), Job(1.5, takes=0.5), 2.5])
+
+
+@behaviour
+def test_failures(play):
+    """A failed job raises, counts as a start, and stops no other."""
+    for error in (ConnectionError, TimeoutError, RuntimeError, ApiError):
+        play.example(Queue(1, 1000), [Job(raises=error)])
+    play.example(Queue(1, 1000), [Job(raises=ApiError), 0.5])
+    play.example(Queue(2, 1000), [Job(raises=ApiError), 0.25])
+    play.example(Queue(1, 1000), [0, Job(raises=ApiError), 0, 5])
+    play.example(Queue(2, 1000), [Job(takes=0.25, raises=ApiError), Job(takes=2), 0.5])
+
+
+@behaviour
+def test_no_loop_yet(play):
+    """A queue can be made before the event loop runs."""
+    play.example(Queue(1, 1000), [Job(takes=0.25), 0], outside_loop=True)
+
+
+@behaviour
+def test_separate(play):
+    """Two queues share nothing."""
+    play.example([Queue(1, 1000), Queue(1, 1000)], [0, Job(on=1)])
+    play.example([Queue(1, 4000), Queue(2, 500, made=1)], [0, 0.5, *[Job(1, on=1)] * 3, Job(4.25, on=1), 5])
+
+
+@timing
+def test_traffic(play):
+    """The rules hold at any size, through bursts and pauses."""
+    settings = [(1, 1000, 0), (2, 1000, 0), (2, 375, 0.625), (3, 2000, 0), (5, 1125, 7.5), (8, 250, 0)]
+    play.traffic(mixed(Queue(*setting)) for setting in settings)
+    play.example(Queue(1, 125), [0] * 130)
+    play.example(Queue(260, 2000), [Job(takes=3)] * 262)
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()

@@ -1,0 +1,31 @@
+"""Your constructor raises when no event loop is running, as at the top of a file. Make tasks and
+ask for the loop in `submit`; an `asyncio.Lock` can be made anywhere.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+Job = Callable[[], Awaitable[Any]]
+
+
+def calculate_tpm(max_jobs: int, duration_ms: int) -> tuple[float, float]:
+    return max_jobs * 60_000 / duration_ms, max_jobs * 1000 / duration_ms
+
+
+class ThrottledQueue:
+    def __init__(self, max_jobs: int, duration_ms: int) -> None:
+        self.max_jobs = max_jobs
+        self.window = duration_ms / 1000
+        self.starts: deque[float] = deque()
+        self.line = asyncio.Lock()
+        self.loop = asyncio.get_running_loop()
+
+    async def submit(self, job: Job) -> Any:
+        async with self.line:
+            if len(self.starts) == self.max_jobs:
+                free_at = self.starts.popleft() + self.window
+                await asyncio.sleep(free_at - self.loop.time())
+            self.starts.append(self.loop.time())
+        return await job()
