@@ -1,0 +1,154 @@
+"""The starter is right for one thread, so the checks that it passes earn no points.
+
+Each race is as small as its fault allows. A third thread, or the clock, multiplies the schedules by about ten, and
+diagnosis runs the checks again on the known mistakes.
+"""
+
+import threading
+from contextlib import suppress
+
+from grader.checks import Failure, History, Subject, behaviour, call, concurrency, output, timing
+from lessons._shared import models
+from lessons._shared.traffic import N, Y, mixed
+
+limiter = Subject("RateLimiter", "try_acquire", models.Quota)
+bucket = Subject("TokenBucket", "try_acquire", models.TokenBucket)
+
+DAY = 86_400
+AGES = 1_000_000_000  # longer than any timeout
+TWO_THREADS = [call(), call()]
+# With its second call, one thread can slip in ahead of another that has just been woken.
+THREE_CALLS = [[call(), call()], call()]
+CROWD = 4
+
+
+def costs(*amounts, at=0, on=0):
+    return [call(amount, at=at, on=on) for amount in amounts]
+
+
+def denials_behind_a_stall(kind, args, clock):
+    """Stalls each thread of a crowd when it first stores an attribute, and counts the calls that are denied.
+
+    The clock's one jump in a race outlasts one timeout. This also outlasts code that tries a few times.
+    """
+    if not isinstance(kind, type):
+        return 0
+    resume, answers = threading.Event(), []
+
+    class Stalling(kind):
+        def __setattr__(self, name, value):
+            if threading.current_thread() in threads:
+                resume.wait()
+            super().__setattr__(name, value)
+
+    def request():
+        # As in a race, a call that raises after so long a wait has hit its own safety net.
+        with suppress(Exception):
+            answers.append(shared.try_acquire())
+
+    threads = [threading.Thread(target=request) for _ in range(CROWD)]
+    shared = Stalling(*args)
+    for thread in threads:
+        thread.start()
+    for _ in range(5):
+        clock.advance(AGES / 5)
+    resume.set()
+    clock.advance(1)
+    return answers.count(False)
+
+
+@behaviour(points=0)
+def test_limiter_alone(replay):
+    """In one thread, RateLimiter allows the first max calls."""
+    replay.example(limiter(2), [0, 0, 0, 0, 100, 400 * DAY], [Y, Y, N, N, N, N])
+    replay.example(limiter(0), [0, 0], [N, N])
+    replay.traffic(History(limiter(most), [0] * (most + 3)) for most in (1, 3, 10, 300))
+    replay.example([limiter(1), limiter(2, at=1)], [0, *[1, call(at=1, on=1)] * 3], [Y, N, Y, N, Y, N, N])
+
+
+@timing(points=0)
+def test_bucket_alone(replay):
+    """In one thread, TokenBucket keeps the token bucket's rules."""
+    replay.example(bucket(2, 1), [0, 0, 0, 0, 1.25], [Y, Y, N, N, Y], exact=True)
+    replay.example(bucket(1, 1), [5, 5, 6.75, 7.25], [Y, N, Y, N])
+    replay.example(bucket(2, 1), [0, 0, 1.5, 2], [Y, Y, Y, Y])
+    replay.example(bucket(1, 1), [0, 0.5, 0.98, 1.03], [Y, N, N, Y])
+    replay.example(bucket(5, 0), [*costs(6, 3, 3, 2), 400 * DAY], [N, Y, N, Y, N])
+    replay.example(bucket(2, 1 / 4096), [call(2), 4095, 4097, *costs(3, 2, 1, at=30 * DAY)], [Y, N, Y, N, Y, N])
+    replay.example(bucket(1000, 100 / 60), [call(999), *costs(902, 900, at=540)], [Y, N, Y], exact=True)
+    replay.example(bucket(100_000, 1000), [call(99_999), *costs(40, 30, at=0.035)], [Y, N, Y])
+    steps = [call(2), call(at=1), *costs(5, 1, at=1, on=1), call(4, at=2.25, on=1), *costs(2, 1, at=5)]
+    replay.example([bucket(2, 0.25), bucket(5, 4, at=1)], steps, [Y, N, Y, N, Y, N, Y])
+
+    def traffic(capacity, rate, made):
+        def cost(rng):
+            return rng.choice([(), (), (rng.randint(1, capacity + 1),)])
+
+        return mixed(bucket(capacity, rate, at=made), capacity, capacity / rate, cost, calls=50)
+
+    replay.traffic(traffic(*settings) for settings in [(1, 1, 0), (2, 0.5, 0.375), (3, 2, 0), (8, 4, 11.5)])
+
+
+@concurrency(points=2)
+def test_last_permit(race):
+    """Two threads cannot share the last permit."""
+    race(limiter(1), TWO_THREADS, after=[0])
+    race(limiter(2), THREE_CALLS, after=[0])
+
+
+@concurrency
+def test_last_token(race):
+    """Two threads cannot spend the same tokens."""
+    race(bucket(1, 0), TWO_THREADS, after=[0])
+    race(bucket(4, 0), costs(2, 3), after=costs(2, 1, 1))
+    # A cost that is taken and then handed back would deny the cheaper request in the meantime.
+    race(bucket(4, 0), costs(4, 1), before=[0], after=costs(3, 2, 1))
+
+
+@concurrency
+def test_refill(race):
+    """A refill is credited once, however many threads see it."""
+    race(bucket(4, 1), THREE_CALLS, before=[call(4)], at=2.25, after=[0, 1])
+
+
+@concurrency(points=0)
+def test_time_passes(race):
+    """Time that passes during a call counts exactly once."""
+    race(bucket(4, 1), [call()], before=[call(4)], passing=1.25, after=[0, 0])
+    race(bucket(4, 1), [call()], before=[call(3)], passing=1.25, after=[0, 0])
+
+
+@concurrency(points=2)
+def test_long_pause(race):
+    """A thread may be paused anywhere, for any length of time."""
+    # A plain race first, which spares code that is already known to be racy the two large searches.
+    race(bucket(1, 1), TWO_THREADS)
+    race(bucket(3, 1), TWO_THREADS, before=[0], passing=AGES, after=[0, 0, 0])
+    race(limiter(2), TWO_THREADS, passing=AGES, after=[0])
+
+
+@concurrency(points=0)
+def test_crowd_waits(student, clock):
+    """A busy limiter makes threads wait, and never denies them."""
+    for setup in (limiter(CROWD), bucket(CROWD, 0)):
+        if denied := denials_behind_a_stall(getattr(student, setup.subject.name), setup.args, clock):
+            raise Failure(
+                f"{CROWD} threads each called try_acquire() on a new {setup}, so there was room for all. "
+                f"The first was paused for a long time inside its call, and {denied} got False.",
+                "A call must wait its turn, however long that takes and however many others are waiting.",
+                symptom=setup.subject.name,
+            )
+
+
+@concurrency(points=0)
+def test_separate(race):
+    """Threads on different limiters do not disturb each other."""
+    one_each = [call(on=0), call(on=1)]
+    race([limiter(1), limiter(0)], one_each, after=one_each)
+    race([bucket(1, 0), bucket(5, 0)], [call(2), call(4, on=1)], after=one_each * 2)
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()
