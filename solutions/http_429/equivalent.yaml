@@ -1,0 +1,1 @@
+"return None => dropped": A function that reaches its end returns None anyway.
