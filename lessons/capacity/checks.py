@@ -1,0 +1,123 @@
+import math
+import random
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Real
+
+from grader.checks import Failure, Table, behaviour, output
+
+DAY = 86_400
+ONE_A_SECOND = 31 * DAY  # links a month
+EXAMPLE = 100_000_000, 200, 64_000, 500, 100
+
+RATES = "writes_per_day", "writes_per_second", "reads_per_second"
+BURST = "burst_write_servers", "burst_read_servers"
+SERVERS = "steady_servers", *BURST
+FIELDS = *RATES, "storage_tb", *SERVERS
+
+
+def exact(*arguments):
+    """The reference: each field as a fraction, with the server counts not yet rounded."""
+    links, ratio, rps, size, years = map(Fraction, arguments)
+    writes, reads = links / 31, links / 31 * ratio
+    storage = links * 12 * years * size / 10**12
+    values = writes, writes / DAY, reads / DAY, storage, (writes + reads) / DAY / rps, writes / rps, reads / rps
+    return dict(zip(FIELDS, values, strict=True))
+
+
+def is_number(value):
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
+
+
+def agrees(field, yours, right):
+    if field in SERVERS:
+        return is_number(yours) and isinstance(yours, int) and yours == math.ceil(right)
+    return is_number(yours) and math.isclose(yours, right, rel_tol=1e-9)
+
+
+def shown(value):
+    if not is_number(value):
+        return repr(value)
+    return f"{value:,}" if isinstance(value, int) else f"{float(value):,.11}"
+
+
+def judge(student, fields, *cases):
+    for arguments in cases:
+        called = f"plan({', '.join(f'{argument:_}' for argument in arguments)})"
+        result, right = student.plan(*arguments), exact(*arguments)
+        if missing := [field for field in fields if not hasattr(result, field)]:
+            raise Failure(
+                f"`{called}` must return a `Plan` with the field `{missing[0]}`. "
+                + ("Yours returns `None`." if result is None else f"Your `{type(result).__name__}` has no such field."),
+                symptom=(result is None, missing),
+            )
+        yours = {field: getattr(result, field) for field in fields}
+        if wrong := [field for field in fields if not agrees(field, yours[field], right[field])]:
+            rows = tuple((f, shown(math.ceil(right[f]) if f in SERVERS else right[f]), shown(yours[f])) for f in fields)
+            table = Table(called, ("field", "expected", "yours"), rows, marked=tuple(map(fields.index, wrong)))
+            notes = [f"`{f}` should be {shown(right[f])} rounded up, as an `int`." for f in wrong if f in SERVERS]
+            raise Failure(table, *notes[:1], symptom=(called, [(f, shown(yours[f])) for f in wrong]))
+
+
+@behaviour
+def test_writes(student):
+    """Writes are spread over 31 days of 86,400 s, unrounded."""
+    judge(student, RATES[:2], EXAMPLE, (2 * ONE_A_SECOND, 1, 10, 100, 1), (1, 1, 1, 1, 1))
+
+
+@behaviour
+def test_reads(student):
+    """There are read_ratio reads for each write."""
+    judge(student, RATES[2:], EXAMPLE, *((1_000_000, ratio, 10, 100, 1) for ratio in (1, 2.5, 0.1, 0)))
+
+
+@behaviour
+def test_storage(student):
+    """Storage holds every link of all the years, in TB."""
+    judge(student, ("storage_tb",), EXAMPLE, (1000, 5, 10, 123, 1), (10**9, 0, 10, 2048, 0.5), (10**6, 1, 10, 80, 2.3))
+
+
+@behaviour
+def test_burst(student):
+    """Burst servers carry a day's traffic in one second."""
+    # 31,001 links a month are a hair over 1,000 a day. Rounding them early loses a server.
+    judge(student, BURST, EXAMPLE, (31_001, 3, 1000, 500, 1), (100, 2, 1000, 500, 1), (10**6, 0.3, 70, 500, 1))
+
+
+@behaviour
+def test_steady(student):
+    """Steady servers carry the writes and reads together."""
+    cases = [(3 * ONE_A_SECOND, ratio, 10, 500, 1) for ratio in (1, 3, 20, 0)]
+    judge(student, SERVERS[:1], EXAMPLE, *cases, (ONE_A_SECOND + 1000, 3, 2, 500, 1))
+
+
+@behaviour
+def test_exact_fit(student):
+    """An exact fit needs no extra server, and no load needs none."""
+    # Every step is exact in floats here, whether it goes by way of the day or of the second.
+    judge(student, SERVERS, (4 * ONE_A_SECOND, 255, 512, 500, 1), (ONE_A_SECOND, 127, 128, 500, 1))
+    judge(student, BURST, (1_000_000, 0, 100, 500, 1))
+
+
+@behaviour
+def test_any_size(student):
+    """Every field is right for services of any size."""
+    rng = random.Random(0)
+
+    def draw(digits):
+        ratio = rng.choice([rng.randint(1, 1000), rng.randint(1, 99) / 10])
+        years = rng.choice([rng.randint(1, 200), rng.randint(1, 99) / 10])
+        return rng.randint(1, 10**digits), ratio, rng.randint(1, 10 ** rng.randint(1, 6)), rng.randint(1, 5000), years
+
+    def clear_of_ties(arguments):
+        right = exact(*arguments)
+        counts = [right[field] for field in SERVERS]
+        return all(abs(count - round(count)) > max(1e-5, count * 1e-12) for count in counts)
+
+    judge(student, FIELDS, *filter(clear_of_ties, (draw(digits) for digits in range(3, 13) for _ in range(20))))
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()
