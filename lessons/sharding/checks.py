@@ -1,0 +1,229 @@
+import random
+from collections import Counter
+
+from grader.checks import Failure, History, Subject, Table, behaviour, call, output
+from lessons.sharding.processes import homes_elsewhere
+
+NODES = ["redis-a", "redis-b", "redis-c", "redis-d"]
+# Each name starts or ends with another, so a careless name for a point belongs to two nodes.
+ALIKE = ["db1", "db11", "1db1", "db"]
+KEYS = [f"link:{number}" for number in range(400)]
+ROWS_SHOWN = 4
+
+
+class Lru:
+    """The reference. Its dict runs from the least recently used key to the most."""
+
+    def __init__(self, capacity):
+        self.capacity, self.items = capacity, {}
+
+    def notes(self, *args):
+        return {"held, next to go first": " ".join(map(str, list(self.items)[:6])) + " ..." * (len(self.items) > 6)}
+
+    def get(self, key):
+        if key in self.items:
+            self.put(key, self.items[key])
+        return self.items.get(key)
+
+    def put(self, key, value):
+        self.items.pop(key, None)
+        self.items[key] = value
+        if len(self.items) > self.capacity:
+            del self.items[next(iter(self.items))]
+
+
+cache = Subject("LruCache", "get", Lru)
+
+
+def put(key, value, on=0):
+    return call(key, value, method="put", on=on)
+
+
+def in_turn(*steps):
+    """A second apart, so that a cache may tell the order of uses by the clock."""
+    return [step._replace(at=second) for second, step in enumerate(steps)]
+
+
+def homes(ring, nodes, keys=KEYS):
+    """The node of each key, which must be among `nodes`."""
+    found = {key: ring.node_for(key) for key in keys}
+    for key, node in found.items():
+        if node not in nodes:
+            said = f"node_for({key!r}) returned {node!r:.60}, but the ring's nodes are {nodes}."
+            raise Failure(said, symptom=("no such node", type(node).__name__))
+    return found
+
+
+def forbid_moves(caption, columns, before, after, rule, unless=lambda old, new: False):
+    rows = [(key, old, after[key]) for key, old in before.items() if old != after[key] and not unless(old, after[key])]
+    if rows:
+        table = Table(caption, ("key", *columns), tuple(rows[:ROWS_SHOWN]))
+        raise Failure(table, f"{len(rows)} of {len(before)} keys are like this. {rule}", symptom=rule)
+
+
+def expect_fair_shares(caption, ring, nodes, pattern):
+    # With 200 points a node, a share strays by about 8% of itself. The bound is six times that.
+    equal = 500
+    counts = Counter(homes(ring, nodes, [pattern.format(number) for number in range(equal * len(nodes))]).values())
+    if unfair := tuple(row for row, node in enumerate(nodes) if not equal / 2 <= counts[node] <= equal * 1.5):
+        table = Table(caption, ("node", "keys"), tuple((node, str(counts[node])) for node in nodes), unfair)
+        said = f"Of {counts.total():,} keys such as {pattern.format(7)!r}, each node must get between 250 and 750."
+        raise Failure(table, said, symptom="uneven")
+
+
+def expect_newest(student, copies, right):
+    given = list(copies)
+    yours = student.newest(given)
+    if yours != right:
+        row = (f"newest({copies})", repr(right), f"{yours!r:.60}")
+        raise Failure(Table("", ("call", "expected", "yours"), (row,)), symptom=row)
+    if given != copies:
+        raise Failure(f"newest({copies}) left its list as {given}. Leave the list as it is.", symptom="changed")
+
+
+@behaviour
+def test_every_key_has_a_node(student):
+    """Every key has a node, and the same one each time."""
+    keys = [*KEYS[:100], "", "caf\u00e9", "\u94fe\u63a5", "x" * 300]
+    ring = student.HashRing(list(NODES))
+    first, second = homes(ring, NODES, keys), homes(ring, NODES, keys[::-1])
+    forbid_moves(f"HashRing({NODES})", ("asked once", "asked again"), first, second, "Asking must change nothing.")
+    # A ring of one node has the fewest points, so it is where keys most often lie past the last.
+    for node in [f"redis-{number}" for number in range(12)]:
+        homes(student.HashRing([node]), [node])
+
+
+@behaviour
+def test_processes_agree(student):
+    """Every process sends a key to the same node."""
+    keys = KEYS[:100]
+    homes(student.HashRing(list(NODES)), NODES, keys)
+    answers = zip(keys, *homes_elsewhere(student.__file__, NODES, keys), strict=True)
+    if rows := [row for row in answers if len(set(row[1:])) > 1]:
+        table = Table(f"HashRing({NODES})", ("key", "process 1", "process 2", "process 3"), tuple(rows[:ROWS_SHOWN]))
+        raise Failure(table, "One server would store these keys where another never looks.", symptom="disagree")
+
+
+@behaviour
+def test_load(student):
+    """Each node gets 0.5 to 1.5 times an equal share of the keys."""
+    expect_fair_shares(f"HashRing({NODES})", student.HashRing(list(NODES)), NODES, "link:{}")
+    hosts = [f"10.0.0.{number}:6379" for number in range(1, 6)]
+    ring = student.HashRing(hosts[:3])
+    for host in hosts[3:]:
+        ring.add(host)
+    expect_fair_shares("A ring of three nodes, after adding two", ring, hosts, "a-long-shared-prefix/{:06}/clicks")
+
+
+@behaviour
+def test_add(student):
+    """Adding a node moves keys to that node, and nowhere else."""
+    ring, nodes = student.HashRing(NODES[1:]), NODES[1:]
+    after = homes(ring, nodes)
+    for node in ("redis-e", "redis-a"):
+        caption, before, nodes = f"A ring of {nodes}, then add({node!r})", after, [*nodes, node]
+        ring.add(node)
+        after = homes(ring, nodes)
+        rule = "A key may move only to the new node."
+        forbid_moves(caption, ("before", "after"), before, after, rule, unless=lambda old, new, node=node: new == node)
+        if node not in after.values():
+            raise Failure(f"{caption}: the new node gets none of {len(KEYS)} keys.", symptom="gets none")
+
+
+@behaviour
+def test_remove(student):
+    """Removing a node moves that node's keys, and no others."""
+    ring, nodes = student.HashRing(list(NODES)), NODES
+    after = homes(ring, nodes)
+    for node in ("redis-b", "redis-d", "redis-a"):
+        caption, before = f"A ring of {nodes}, then remove({node!r})", after
+        nodes = [other for other in nodes if other != node]
+        ring.remove(node)
+        after = homes(ring, nodes)
+        rule = "Only the removed node's keys may move."
+        forbid_moves(caption, ("before", "after"), before, after, rule, unless=lambda old, new, node=node: old == node)
+
+
+@behaviour
+def test_only_nodes_matter(student):
+    """Rings with the same nodes agree, however they got them."""
+    rule = "Both rings have the same nodes now, so they must agree."
+    for nodes in (NODES, ALIKE):
+        made = homes(student.HashRing(list(nodes)), nodes)
+        backwards = homes(student.HashRing(nodes[::-1]), nodes)
+        forbid_moves(f"HashRing({nodes})", ("in this order", "reversed"), made, backwards, "Order must not matter.")
+        ring = student.HashRing([])
+        for node in nodes:
+            ring.add(node)
+        ring.remove(nodes[0])
+        rest = homes(student.HashRing(nodes[1:]), nodes[1:])
+        columns = ("never had it", "had it removed")
+        forbid_moves(f"{nodes}, without {nodes[0]!r}", columns, rest, homes(ring, nodes[1:]), rule)
+        ring.add(nodes[0])
+        columns = ("always had it", "got it back")
+        forbid_moves(f"{nodes}, where {nodes[0]!r} left and came back", columns, made, homes(ring, nodes), rule)
+
+
+@behaviour
+def test_rings_are_separate(student):
+    """A ring changes neither another ring nor the caller's list."""
+    given = NODES[::-1]
+    ring, other = student.HashRing(given), student.HashRing(given)
+    before = homes(ring, NODES)
+    other.add("redis-e")
+    other.remove("redis-a")
+    if given != NODES[::-1]:
+        raise Failure(f"The list given to HashRing was {NODES[::-1]}, and is now {given}. Copy it.", symptom="list")
+    caption = "One ring, while another gains 'redis-e' and loses 'redis-a'"
+    after = homes(ring, [*NODES, "redis-e"])
+    forbid_moves(caption, ("before", "after"), before, after, "Two rings must share nothing.")
+
+
+@behaviour
+def test_cache_remembers(replay):
+    """A cache returns what was put in it, and None for a miss."""
+    replay.example(cache(2), in_turn(call("a"), put("a", 1), call("a"), call("a")), [None, None, 1, 1])
+    replay.example(cache(2), in_turn(put("a", 1), put("a", 2), call("a")), [None, None, 2])
+    replay.example(cache(2), in_turn(put("a", 0), put("b", ""), call("a"), call("b")), [None, None, 0, ""])
+    steps = in_turn(put("a", 1), call("a", on=1), put("b", 2, on=1), call("a"))
+    replay.example([cache(1), cache(1)], steps, [None, None, None, 1])
+
+
+@behaviour(points=2)
+def test_cache_evicts(replay):
+    """A full cache drops the key that was used least recently."""
+
+    def traffic(capacity):
+        rng, keys = random.Random(capacity), "abcdefg"[: capacity + 2]
+        steps = [rng.choice([call(key), put(key, rng.randrange(4))]) for key in rng.choices(keys, k=90)]
+        return History(cache(capacity), in_turn(*steps))
+
+    full, ending = [put("a", 0), put("b", 2)], [put("c", 3), call("a"), call("b"), call("c")]
+    uses = [[], [call("a")], [put("a", 1)], [put("b", 1)], [call("x")]]
+    replay.traffic(History(cache(2), in_turn(*full, *use, *ending)) for use in uses)
+    replay.traffic(traffic(capacity) for capacity in (1, 2, 3, 5))
+    replay.traffic([History(cache(150), in_turn(*(put(key, key) for key in range(151)), call(0), call(1), call(150)))])
+
+
+@behaviour(points=2)
+def test_newest(student):
+    """newest picks the value that was written last."""
+    expect_newest(student, [("only", 5)], "only")
+    expect_newest(student, [("old", 3), ("new", 10)], "new")
+    expect_newest(student, [("new", 10), ("old", 3)], "new")
+    expect_newest(student, [("b", 1.25), ("a", 1.75), ("c", 1.5)], "a")
+    expect_newest(student, [("old", 1), ("old", 1), ("new", 2)], "new")
+    expect_newest(student, [None, ("old", 1), None, ("new", 2), None], "new")
+    expect_newest(student, [None, None], None)
+    expect_newest(student, [], None)
+    expect_newest(student, [("b", 7), ("a", 7), ("c", 7)], "b")
+    expect_newest(student, [("old", 1), ({"x": 1}, 7), ({"x": 2}, 7)], {"x": 1})
+    expect_newest(student, [None, ("first", 0)], "first")
+    expect_newest(student, [(5, 1), (0, 3), (4, 2)], 0)
+    expect_newest(student, [("a", 1), (None, 3), ("b", 2)], None)
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()
