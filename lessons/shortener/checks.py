@@ -1,0 +1,282 @@
+"""The checks of a stage need only that stage and those before it."""
+
+import time
+
+import pytest
+import redis
+
+from grader.checks import Failure, Subject, Table, behaviour, call, concurrency, kind, output
+from grader.checks.history import Setup
+from lessons.shortener.parts import Balancer, Site
+
+replication = kind("replication")
+
+URL, OTHER = "https://a.example/cats", "https://b.example/dogs"
+OLD, NEW = "https://z.example/old", "https://c.example/new"
+ODD_URL = 'https://a.example/Caf\u00e9/?q="a b"&r=it\'s|100%\\#top/'
+# Each shard gets some of these, and two differ only in case.
+CODES = ["Ab3xK9q", "ab3xk9q", "7fQw2Lm", "Zr81TtY", "0042517", "pN5uV6c"]
+CODE = CODES[0]
+OUTAGES = (redis.ConnectionError, redis.TimeoutError)
+
+
+@pytest.fixture
+def site():
+    return Site()
+
+
+def expect(situation, request, yours, right):
+    if yours != right:
+        table = Table("", ("call", "expected", "yours"), ((request, repr(right), f"{yours!r:.80}"),))
+        raise Failure(situation, table, symptom=(situation, f"{yours!r:.80}"))
+
+
+def expect_link(situation, server, code, right):
+    expect(situation, f"get_link({code!r})", server.get_link(code), right)
+
+
+def expect_code(situation, server, user, url, right):
+    expect(situation, f"generate_link({user!r}, ...)", server.generate_link(user, url), right)
+
+
+def expect_outage(situation, request, action):
+    try:
+        yours = action()
+    except OUTAGES:
+        return
+    raise Failure(situation, f"{request} returned {yours!r:.80}. Let the Redis error through.", symptom=situation)
+
+
+def expect_stored(site, code, url):
+    if site.stored(code).get("url") == url:
+        return
+    shard = site.ring.node_for(code)
+    wanted = f"ring.node_for({code!r}) is {shard!r}. Its primary must hold link:{code}, as JSON with the url {url!r}."
+    rows = tuple((name, key.name.decode(errors="replace"), repr(key.value)) for name, key in site.contents())
+    found = Table("The primaries hold", ("shard", "key", "value"), rows[:6]) if rows else "The primaries are empty."
+    homes = [name for name, key, _ in rows if key == f"link:{code}"]
+    raise Failure(wanted, found, symptom=("not stored", bool(homes), shard in homes))
+
+
+def expect_now(what, yours):
+    if not isinstance(yours, (int, float)) or abs(yours - time.time()) > 1:
+        raise Failure(f"{what} is {yours!r:.40}, but time.time() was {time.time()!r}.", symptom="time")
+
+
+def expect_rows(situation, site, right):
+    yours = [row[:2] for row in site.cluster.rows()]
+    if yours != right:
+        table = Table("(code, user), as another connection sees it", ("expected", "yours"), ((f"{right}", f"{yours}"),))
+        raise Failure(situation, table, symptom=(situation, len(yours)))
+
+
+@behaviour
+def test_stores(student, site, clock):
+    """Stage 1: a link is stored on the primary that the ring picks."""
+    server = site.server(student.Shortener, CODES)
+    for code, url in zip(CODES, [URL, OTHER, ODD_URL, URL, OLD, NEW], strict=True):
+        clock.advance(100)
+        expect_code(f"new_code() gives {code!r}, which is free.", server, "ada", url, code)
+        expect_stored(site, code, url)
+        expect_now("The link's updated_at", site.stored(code).get("updated_at"))
+    for name, key in site.contents():
+        code = key.name.decode(errors="replace").removeprefix("link:")
+        if code in CODES and name != site.ring.node_for(code):
+            raise Failure(f"link:{code} is on {name} too. It belongs on one shard only.", symptom="copied")
+        if code in CODES and key.expires_in is not None:
+            raise Failure(f"link:{code} expires in {key.expires_in:g} s. A link never expires.", symptom="expires")
+
+
+@behaviour
+def test_resolves(student, site):
+    """Stage 1: a link made on one server resolves on all, at once."""
+    front = Balancer({name: site.server(student.Shortener) for name in "ABC"})
+    links = {front.generate_link("ada", url): url for url in (URL, OTHER, ODD_URL, NEW)}
+    for code, url in links.items():
+        for _ in "ABC":
+            expect_link(
+                "The link was just made, and is not on its replica yet. Each server is asked.", front, code, url
+            )
+    expect_link("Nobody has made this link.", front, "missing", None)
+    for code, url in zip(CODES, [URL, OTHER, ODD_URL] * 2, strict=True):
+        site.write(code, url)
+        site.cluster.catch_up()
+        expect_link("The link was stored by somebody else, in the format of the task.", front, code, url)
+
+
+@behaviour
+def test_limits(student):
+    """Stage 2: a limited user is refused before anything is written."""
+    site = Site(limit=2)
+    front = Balancer({name: site.server(student.Shortener) for name in "AB"})
+    for url, code in [(URL, "newA1"), (OTHER, "newB1")]:
+        expect_code("The limiter allows each user two links.", front, "ada", url, code)
+    before = site.contents(), site.cluster.rows()
+    site.cluster.take_commands()
+    expect_code("The limiter allows two links, and this is ada's third.", front, "ada", NEW, None)
+    if (sent := site.cluster.take_commands()) or (site.contents(), site.cluster.rows()) != before:
+        done = Table("Sent", ("to", "command"), tuple(sent[:4])) if sent else "A row was added to the database."
+        raise Failure("ada was refused, but not before the work had begun.", done, symptom="too late")
+    expect_link("ada was refused, so this code was never issued.", site.server(student.Shortener), "newA2", None)
+    expect_code("ada is at her limit, but bob is not.", front, "bob", NEW, "newB2")
+    expect_link("ada is at her limit, but following a link is free.", front, "newA1", URL)
+    if site.limiter.asked != ["ada", "ada", "ada", "bob"]:
+        said = f"After three requests for links by ada and one by bob, the limiter was asked for {site.limiter.asked}."
+        raise Failure(said, "Ask once in each generate_link, and never in get_link.", symptom="asked")
+
+
+@behaviour
+def test_taken_codes(student, site):
+    """Stage 3: a code that is taken is never issued again."""
+    for code in CODES[:3]:
+        site.write(code, OLD)
+    server = site.server(student.Shortener, [CODES[0], CODES[3], *CODES[:4] * 6, CODES[4], CODES[3], CODES[5]])
+    expect_code(f"new_code() gives {CODE!r}, which is taken, and then a free code.", server, "ada", URL, CODES[3])
+    expect_code("new_code() gives 24 taken codes, and then a free one.", server, "bob", OTHER, CODES[4])
+    expect_code("new_code() gives a code that is taken by the same url.", server, "eve", URL, CODES[5])
+    for code, url in zip(CODES, [OLD, OLD, OLD, URL, OTHER, URL], strict=True):
+        expect_stored(site, code, url)
+        expect_link("This server drew the code again, and must have left its link alone.", server, code, url)
+    if site.limiter.asked != ["ada", "bob", "eve"]:
+        said = f"For three links, the limiter was asked {len(site.limiter.asked)} times. A second draw is free."
+        raise Failure(said, symptom="asked")
+
+
+@concurrency(points=2)
+def test_race(site, servers):
+    """Stage 3: two servers that draw one code never both issue it."""
+    apps = []
+
+    class AppServer(Setup):
+        """Made from this lesson's parts, in place of the one client that `servers` hands out."""
+
+        def make(self, shortener, *_):
+            nonlocal site
+            if self.args == ("A",):
+                site, apps[:] = Site(), []
+            apps.append(site.server(shortener, CODES[:2]))
+            return apps[-1]
+
+        def __str__(self):
+            return "Shortener"
+
+    def each_has_its_own(_, answers):
+        """Both servers drew the same codes. Each must return a different one, which leads to its own user's url."""
+        (first,), (second,) = answers
+        stored = [site.stored(code).get("url") for code in (first, second)]
+        return stored == [URL, OTHER] and all([app.get_link(first), app.get_link(second)] == stored for app in apps)
+
+    subject = Subject("Shortener", "generate_link")
+    setups = [AppServer(subject, (name,)) for name in "AB"]
+    servers.race(setups, [call("ada", URL), call("bob", OTHER, on=1)], holds=each_has_its_own)
+
+
+@behaviour
+def test_metadata(student, clock):
+    """Stage 4: each link that is issued has one committed row."""
+    site = Site(limit=1)
+    site.write("taken", OLD)
+    first, second = site.server(student.Shortener, CODES), site.server(student.Shortener, ["taken", CODE, CODES[2]])
+    clock.advance(100)
+    first.generate_link("ada", URL)
+    expect_rows("ada made a link.", site, [(CODE, "ada")])
+    expect_now("The row's created_at", site.cluster.rows()[0][2])
+    second.generate_link("o'neil", OTHER)
+    first.generate_link("ada", NEW)
+    situation = "ada made a link, o'neil made one at the third draw, and then ada was refused."
+    expect_rows(situation, site, [(CODE, "ada"), (CODES[2], "o'neil")])
+
+
+@behaviour
+def test_cache(student, site):
+    """Stage 5: a cached read touches no shard."""
+    links = dict(zip(CODES, [URL, OTHER, OLD], strict=False))
+    for code, url in links.items():
+        site.write(code, url)
+    site.cluster.catch_up()
+    server = site.server(student.Shortener, cache_size=2)
+    for code, url in links.items():
+        expect_link("The first read of a link.", server, code, url)
+        site.cluster.take_commands()
+        expect_link("The second read of a link.", server, code, url)
+        if sent := site.cluster.take_commands():
+            table = Table(f"The second get_link({code!r}) sent", ("to", "command"), tuple(sent[:4]))
+            raise Failure(table, "The first read should have left the url in the cache.", symptom="not cached")
+    site.write(CODE, NEW, updated_at=2000)
+    site.cluster.catch_up()
+    expect_link("The cache of 2 has dropped this link, which has been changed since.", server, CODE, NEW)
+    expect_link("Nobody has made this link yet.", server, "later", None)
+    site.write("later", URL)
+    expect_link("The link did not exist at the first read, but has been made since.", server, "later", URL)
+
+
+@replication
+def test_newer_copy(student, site):
+    """Stage 6: a stale copy loses to the newer one."""
+    lagging, restored, emptied, tied = CODES[:4]
+    for code, url, updated_at in [(lagging, OLD, 999.25), (restored, NEW, 1000), (emptied, URL, 5), (tied, OLD, 7)]:
+        site.write(code, url, updated_at)
+    site.cluster.catch_up()
+    site.write(lagging, NEW, 999.75)
+    site.write(restored, OLD, 999)
+    site.pair(emptied).primary.admin("DEL", f"link:{emptied}")
+    site.write(tied, NEW, 7)
+    server = site.server(student.Shortener)
+    for _ in ("from the shard", "from the cache"):
+        expect_link("The link was changed on the primary. The replica still has the old url.", server, lagging, NEW)
+        expect_link("The primary is back from an old backup. The replica has the newer url.", server, restored, NEW)
+        expect_link("The primary restarted empty. The replica still has the link.", server, emptied, URL)
+        expect_link("The copies differ, but have the same updated_at. The primary's wins.", server, tied, NEW)
+
+
+@replication(points=2)
+def test_outages(student, clock):
+    """Stage 6: a replicated link survives the loss of its primary."""
+    for error in OUTAGES:
+        site = Site()
+        maker = site.server(student.Shortener, CODES)
+        for url in (URL, OTHER, OLD, NEW):
+            maker.generate_link("ada", url)
+        site.cluster.catch_up()
+        maker.generate_link("ada", ODD_URL)
+        for pair in site.cluster.pairs.values():
+            pair.primary.lose(error)
+        server, lost = site.server(student.Shortener), f"The primary raises {error.__name__}."
+        for code, url in zip(CODES, (URL, OTHER, OLD, NEW), strict=False):
+            expect_link(f"{lost} The link had reached the replica.", server, code, url)
+        expect_link(f"{lost} The link had not reached the replica.", server, CODES[4], None)
+        for pair in site.cluster.pairs.values():
+            pair.primary.error = None
+            pair.replica.lose(error)
+        clock.advance(3600)
+        expect_link(f"The primary is back, and now the replica raises {error.__name__}.", server, CODES[4], ODD_URL)
+        expect_link("The replica is down, and the primary has no such link.", server, "missing", None)
+        expect_code("The replica is down, which a write does not need.", maker, "bob", URL, CODES[5])
+
+
+@replication
+def test_honest_errors(student, site, clock):
+    """Stage 6: what a lost shard cannot do is an error, not a lie."""
+    site.write(CODE, URL)
+    site.cluster.catch_up()
+    server, home = site.server(student.Shortener, [CODES[1]]), site.pair(CODE)
+    home.primary.lose()
+    home.replica.lose()
+    situation = "The link exists, but its primary and its replica are both down."
+    expect_outage(situation, f"get_link({CODE!r})", lambda: server.get_link(CODE))
+    home.primary.error = home.replica.error = None
+    clock.advance(3600)
+    site.pair(CODES[1]).primary.lose()
+    situation = "The primary for the new code is down."
+    expect_outage(situation, "generate_link('ada', ...)", lambda: server.generate_link("ada", OTHER))
+    expect_link("This code could not be stored, so it was never issued.", server, CODES[1], None)
+    site.pair(CODES[1]).primary.error = None
+    clock.advance(3600)
+    expect_code("The primary is back.", server, "bob", NEW, "newA1")
+    expect_rows("ada's link could not be stored, and then bob made one.", site, [("newA1", "bob")])
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()
