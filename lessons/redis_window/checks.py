@@ -1,0 +1,147 @@
+from functools import partial
+from itertools import count
+
+from grader.checks import History, Subject, behaviour, call, concurrency, kind, memory, output, timing
+from lessons._shared.models import PerUser
+from lessons._shared.traffic import N, Y, mixed
+from lessons.redis_window.model import FirstRequestWindow
+from lessons.redis_window.probes import clashing_names, refuse_python_hash, stall_in_each_gap
+
+limiter = Subject("RedisFixedWindow", "try_acquire", partial(PerUser, FirstRequestWindow))
+failure = kind("failure")
+A, B = 0, 1
+
+# Names that become one when they are trimmed, folded, split or cut short, and names that need quoting.
+AWKWARD_NAMES = ["ann", "Ann", "ann ", "ann:", "ann:1", "ann_1", "ann1", "a*", "", "o'n\"eil", "zo\xeb", "zo\xe9"]
+AWKWARD_NAMES += ["x" * 70 + "1", "x" * 70 + "2"]
+
+
+def calls(user, *times, on=A):
+    return [call(user, at=at, on=on) for at in times]
+
+
+def ann(*times, on=A):
+    return calls("ann", *times, on=on)
+
+
+def bob(*times, on=A):
+    return calls("bob", *times, on=on)
+
+
+def someone(rng):
+    return (f"user{rng.choice([1, 1, 1, 2, 11])}",)
+
+
+@behaviour
+def test_limit(servers):
+    """Allows limit calls in a window, and denies the rest."""
+    servers.replay.example(limiter(2, 10), ann(1, 1, 1, 1), [Y, Y, N, N])
+    servers.replay.example(limiter(1, 10), ann(1, 2, 3), [Y, N, N])
+    servers.replay.example(limiter(12, 60), ann(1) * 14, [Y] * 12 + [N] * 2)
+    servers.replay.example(limiter(105, 60), ann(1) * 106, [Y] * 105 + [N])
+
+
+@behaviour
+def test_users(servers, student):
+    """Each user has a count of their own, whatever their name."""
+    servers.replay.example(limiter(1, 10), ann(1) + bob(1) + ann(1) + bob(1), [Y, Y, N, N])
+    servers.replay.traffic([History(limiter(1, 10), [call(user) for user in AWKWARD_NAMES * 2])])
+    servers.store.reset()
+    student.RedisFixedWindow(servers.client(A), 2, 10).try_acquire("ann")
+    for other in clashing_names(servers.store, "ann"):
+        for pair in ("ann", other), (other, "ann"):
+            steps = [call(user, at=at) for at in (0, 1, 2, 11, 12, 13, 22, 23, 24) for user in pair]
+            servers.replay.example(limiter(2, 10), steps, [Y, Y, Y, Y, N, N] * 3)
+
+
+@timing
+def test_window(servers):
+    """A window lasts window seconds from the user's first request."""
+    example = servers.replay.example
+    example(limiter(2, 10), ann(1, 1, 1, 12, 12, 12, 23, 23, 23), [Y, Y, N] * 3)
+    example(limiter(1, 10), ann(7, 11, 16, 18, 27, 29), [Y, N, N, Y, N, Y])
+    # Neither allowed calls nor denied ones push its end back, and unused permits are not saved up.
+    example(limiter(2, 10), ann(0, 6, 12, 12, 12), [Y, Y, Y, Y, N])
+    example(limiter(3, 10), ann(0, 104, 104, 113, 113, 115), [Y, Y, Y, Y, N, Y])
+    example(limiter(1, 10), ann(1) + bob(6) + ann(12) + bob(12, 17) + ann(17), [Y, Y, Y, N, Y, N])
+    example(limiter(1, 1), ann(0.66, 1.65, 1.67, 2.66, 2.68), [Y, N, Y, N, Y])
+    example(limiter(1, 86_400), ann(5, 4000, 86_404, 86_406, 86_407), [Y, N, N, Y, N])
+
+
+@behaviour
+def test_servers(servers, student):
+    """All servers share one count, though their clocks disagree."""
+    example = servers.replay.example
+    example([limiter(1, 10)] * 2, ann(1) + ann(1, on=B), [Y, N])
+    example([limiter(1, 10)] * 2, ann(1, on=B) + ann(1, 10, 12) + ann(12, 21, 23, on=B), [Y, N, N, Y, N, N, Y])
+    # A server that starts late finds the counts as they are.
+    example([limiter(2, 10), limiter(2, 10, at=3)], ann(1) + ann(4, 4, on=B) + ann(5, 12), [Y, Y, N, N, Y])
+    # Redis forgets its scripts whenever it restarts.
+    example(limiter(2, 10), [*ann(1), servers.flush_scripts(2), *ann(3, 3, 12)], [Y, Y, N, Y])
+    servers.store.reset()
+    student.RedisFixedWindow(servers.client(A), 2, 10).try_acquire("someone")
+    refuse_python_hash(servers.store, "someone")
+
+
+@timing
+def test_traffic(servers):
+    """Gives the right answers on mixed traffic to three servers."""
+    setups = [limiter(1, 1), limiter(2, 10), limiter(3, 7, at=3), limiter(5, 60, at=100)]
+    servers.replay.traffic(mixed(setup, *setup.args, someone, calls=50, servers=3) for setup in setups)
+
+
+@memory
+def test_keys_expire(servers):
+    """Every key of an idle user expires."""
+    servers.keys_expire(limiter(2, 1), ann(0, 0, 0, 2), within=70)
+    servers.keys_expire(limiter(1, 60), ann(0, 30, 95), within=660)
+
+
+@memory
+def test_memory(servers, student, clock, footprint):
+    """Memory stays level as users come and go."""
+    shared, visitors = student.RedisFixedWindow(servers.client(A), 1, 60), count(1000)
+
+    def play_round(_):
+        """Every 55 s, for 12 minutes, a new user makes one request and never returns."""
+        for _ in range(13):
+            shared.try_acquire(f"visitor{next(visitors)}".ljust(200, "."))
+            clock.advance(55)
+
+    footprint.stays_level(shared, play_round, also=servers.stored_bytes)
+
+
+@concurrency
+def test_races(servers):
+    """Two servers that race allow exactly limit calls."""
+    both = ann(0, 0)
+    servers.race(limiter(1, 10), both, after=ann(1, 11))
+    servers.race(limiter(2, 10), both, before=ann(0), at=1, after=ann(1, 10))
+    # With room for both, neither may be denied, and both must be counted.
+    servers.race(limiter(3, 10), both, after=ann(1, 1))
+    servers.race(limiter(1, 10), both, before=ann(0), at=11, after=ann(1))
+
+
+@failure
+def test_crash(servers):
+    """A server that dies in mid-call locks nobody out."""
+    later = ann(23, 23, 23, 34)
+    servers.crashes(limiter(2, 10), call("ann"), after=ann(1, 1, 1) + later, within=160)
+    servers.crashes(limiter(2, 10), call("ann", at=4), before=ann(0), after=ann(5, 5, 11) + later, within=160)
+    servers.crashes(limiter(1, 10), call("ann", at=4), before=ann(0), after=ann(5, 11) + later, within=160)
+    servers.crashes(limiter(2, 10), call("ann", at=11), before=ann(0, 0), after=ann(12, 12, 12) + later, within=160)
+
+
+@concurrency
+def test_slow_server(servers, student, clock):
+    """A window may end between two of a server's commands."""
+    for earlier in range(3):
+        stall_in_each_gap(servers, clock, student.RedisFixedWindow, 2, 10, earlier)
+    servers.race(limiter(2, 10), ann(0), before=ann(0), at=9, passing=2, after=ann(1, 1, 1, 13))
+    servers.race(limiter(1, 10), ann(0, 0), before=ann(0), at=9, passing=2, after=ann(1, 13))
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()
