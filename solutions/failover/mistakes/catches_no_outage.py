@@ -1,0 +1,27 @@
+"""The errors of an outage get past you. Catch `redis.ConnectionError` and `redis.TimeoutError`. Without `redis.` in
+front, those names are Python's own, unrelated exceptions.
+"""
+
+import math
+import time
+from typing import Protocol
+
+
+class Limiter(Protocol):
+    def try_acquire(self, user: str) -> bool: ...
+
+
+class ResilientLimiter:
+    def __init__(self, primary: Limiter, fallback: Limiter, cooldown: float) -> None:
+        self.primary = primary
+        self.fallback = fallback
+        self.cooldown = cooldown
+        self.retry_at = -math.inf
+
+    def try_acquire(self, user: str) -> bool:
+        if time.monotonic() >= self.retry_at:
+            try:
+                return self.primary.try_acquire(user)
+            except (ConnectionError, TimeoutError):
+                self.retry_at = time.monotonic() + self.cooldown
+        return self.fallback.try_acquire(user)

@@ -1,0 +1,30 @@
+"""Your cooldown counts from when the call began, so a slow timeout eats into it. Read the clock again once you have
+caught the exception.
+"""
+
+import math
+import time
+from typing import Protocol
+
+import redis
+
+
+class Limiter(Protocol):
+    def try_acquire(self, user: str) -> bool: ...
+
+
+class ResilientLimiter:
+    def __init__(self, primary: Limiter, fallback: Limiter, cooldown: float) -> None:
+        self.primary = primary
+        self.fallback = fallback
+        self.cooldown = cooldown
+        self.retry_at = -math.inf
+
+    def try_acquire(self, user: str) -> bool:
+        now = time.monotonic()
+        if now >= self.retry_at:
+            try:
+                return self.primary.try_acquire(user)
+            except (redis.ConnectionError, redis.TimeoutError):
+                self.retry_at = now + self.cooldown
+        return self.fallback.try_acquire(user)

@@ -1,0 +1,28 @@
+"""When the primary says `False`, you ask the fallback for a second opinion. A denial is an answer: return it."""
+
+import math
+import time
+from typing import Protocol
+
+import redis
+
+
+class Limiter(Protocol):
+    def try_acquire(self, user: str) -> bool: ...
+
+
+class ResilientLimiter:
+    def __init__(self, primary: Limiter, fallback: Limiter, cooldown: float) -> None:
+        self.primary = primary
+        self.fallback = fallback
+        self.cooldown = cooldown
+        self.retry_at = -math.inf
+
+    def try_acquire(self, user: str) -> bool:
+        if time.monotonic() >= self.retry_at:
+            try:
+                if self.primary.try_acquire(user):
+                    return True
+            except (redis.ConnectionError, redis.TimeoutError):
+                self.retry_at = time.monotonic() + self.cooldown
+        return self.fallback.try_acquire(user)
