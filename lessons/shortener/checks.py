@@ -2,7 +2,6 @@
 
 import time
 
-import pytest
 import redis
 
 from grader.checks import Failure, Subject, Table, behaviour, call, concurrency, kind, output
@@ -18,11 +17,6 @@ ODD_URL = 'https://a.example/Caf\u00e9/?q="a b"&r=it\'s|100%\\#top/'
 CODES = ["Ab3xK9q", "ab3xk9q", "7fQw2Lm", "Zr81TtY", "0042517", "pN5uV6c"]
 CODE = CODES[0]
 OUTAGES = (redis.ConnectionError, redis.TimeoutError)
-
-
-@pytest.fixture
-def site():
-    return Site()
 
 
 def expect(situation, request, yours, right):
@@ -71,8 +65,9 @@ def expect_rows(situation, site, right):
 
 
 @behaviour
-def test_stores(student, site, clock):
+def test_stores(student, clock):
     """Stage 1: a link is stored on the primary that the ring picks."""
+    site = Site()
     server = site.server(student.Shortener, CODES)
     for code, url in zip(CODES, [URL, OTHER, ODD_URL, URL, OLD, NEW], strict=True):
         clock.advance(100)
@@ -88,8 +83,9 @@ def test_stores(student, site, clock):
 
 
 @behaviour
-def test_resolves(student, site):
+def test_resolves(student):
     """Stage 1: a link made on one server resolves on all, at once."""
+    site = Site()
     front = Balancer({name: site.server(student.Shortener) for name in "ABC"})
     links = {front.generate_link("ada", url): url for url in (URL, OTHER, ODD_URL, NEW)}
     for code, url in links.items():
@@ -126,8 +122,9 @@ def test_limits(student):
 
 
 @behaviour
-def test_taken_codes(student, site):
+def test_taken_codes(student):
     """Stage 3: a code that is taken is never issued again."""
+    site = Site()
     for code in CODES[:3]:
         site.write(code, OLD)
     server = site.server(student.Shortener, [CODES[0], CODES[3], *CODES[:4] * 6, CODES[4], CODES[3], CODES[5]])
@@ -142,33 +139,43 @@ def test_taken_codes(student, site):
         raise Failure(said, symptom="asked")
 
 
-@concurrency(points=2)
-def test_race(site, servers):
-    """Stage 3: two servers that draw one code never both issue it."""
-    apps = []
+def race_for_codes(servers, taken):
+    """Servers A and B draw the same codes, of which the `taken` ones lead to OLD."""
+    site, apps = None, []
 
     class AppServer(Setup):
         """Made from this lesson's parts, in place of the one client that `servers` hands out."""
 
         def make(self, shortener, *_):
             nonlocal site
+            # Every schedule begins by making server A.
             if self.args == ("A",):
                 site, apps[:] = Site(), []
-            apps.append(site.server(shortener, CODES[:2]))
+                for code in taken:
+                    site.write(code, OLD)
+            apps.append(site.server(shortener, CODES))
             return apps[-1]
 
         def __str__(self):
             return "Shortener"
 
     def each_has_its_own(_, answers):
-        """Both servers drew the same codes. Each must return a different one, which leads to its own user's url."""
+        """Both servers drew the same codes. Each must return a different one, which leads to its own user's url,
+        and a link that was there before must be as it was."""
         (first,), (second,) = answers
-        stored = [site.stored(code).get("url") for code in (first, second)]
-        return stored == [URL, OTHER] and all([app.get_link(first), app.get_link(second)] == stored for app in apps)
+        links = [(first, URL), (second, OTHER), *((code, OLD) for code in taken)]
+        stored = all(site.stored(code).get("url") == url for code, url in links)
+        return stored and all(app.get_link(code) == url for app in apps for code, url in links)
 
-    subject = Subject("Shortener", "generate_link")
-    setups = [AppServer(subject, (name,)) for name in "AB"]
+    setups = [AppServer(Subject("Shortener", "generate_link"), (name,)) for name in "AB"]
     servers.race(setups, [call("ada", URL), call("bob", OTHER, on=1)], holds=each_has_its_own)
+
+
+@concurrency(points=2)
+def test_race(servers):
+    """Stage 3: two servers that draw one code never both issue it."""
+    race_for_codes(servers, taken=[])
+    race_for_codes(servers, taken=[CODE])
 
 
 @behaviour
@@ -188,8 +195,9 @@ def test_metadata(student, clock):
 
 
 @behaviour
-def test_cache(student, site):
+def test_cache(student):
     """Stage 5: a cached read touches no shard."""
+    site = Site()
     links = dict(zip(CODES, [URL, OTHER, OLD], strict=False))
     for code, url in links.items():
         site.write(code, url)
@@ -211,8 +219,9 @@ def test_cache(student, site):
 
 
 @replication
-def test_newer_copy(student, site):
+def test_newer_copy(student):
     """Stage 6: a stale copy loses to the newer one."""
+    site = Site()
     lagging, restored, emptied, tied = CODES[:4]
     for code, url, updated_at in [(lagging, OLD, 999.25), (restored, NEW, 1000), (emptied, URL, 5), (tied, OLD, 7)]:
         site.write(code, url, updated_at)
@@ -255,8 +264,9 @@ def test_outages(student, clock):
 
 
 @replication
-def test_honest_errors(student, site, clock):
+def test_honest_errors(student, clock):
     """Stage 6: what a lost shard cannot do is an error, not a lie."""
+    site = Site()
     site.write(CODE, URL)
     site.cluster.catch_up()
     server, home = site.server(student.Shortener, [CODES[1]]), site.pair(CODE)
