@@ -1,0 +1,279 @@
+from contextlib import contextmanager
+
+from grader.checks import Failure, Subject, Table, behaviour, call, concurrency, memory, output, timing
+from lessons._shared.traffic import N, Y, mixed
+from lessons.layered import model
+from lessons.layered.sweeps import MOST_CALLS, after_calls, sweeping_call
+
+layered = Subject("LayeredLimiter", "try_acquire", model.LayeredLimiter)
+HOUR, DAY = 3600, 86_400
+ROOMY = (9, 1)
+
+
+def limiter(post=ROOMY, ip=ROOMY, overall=ROOMY, at=0, **endpoints):
+    return layered({"post": post, **endpoints}, ip, overall, at=at)
+
+
+def ann(ip="home", endpoint="post", **when):
+    return call("ann", ip, endpoint, **when)
+
+
+def bob(ip="work", endpoint="post", **when):
+    return call("bob", ip, endpoint, **when)
+
+
+def cat(ip="cafe", endpoint="post", **when):
+    return call("cat", ip, endpoint, **when)
+
+
+def each_layer(limit, at=0):
+    """For each layer: a limiter that is tight only there, and two requests that share that layer's bucket."""
+    yield limiter(post=limit, at=at), ann(), ann("work")
+    yield limiter(ip=limit, at=at), ann(), bob("home")
+    yield limiter(overall=limit, at=at), ann(), bob()
+
+
+def in_turn(first, second, times):
+    return [(first, second)[number % 2]._replace(at=at) for number, at in enumerate(times)]
+
+
+@contextmanager
+def one_fault(name):
+    """Gives every failure inside the same symptom, so that all the forms of one fault get one diagnosis."""
+    try:
+        yield
+    except Failure as failure:
+        if type(failure) is Failure:
+            raise Failure(*failure.evidence, symptom=name) from None
+        raise
+
+
+@contextmanager
+def racing_for(rule):
+    """Opens a failure with the rule that the races inside are about."""
+    try:
+        yield
+    except Failure as failure:
+        if type(failure) is Failure:
+            raise Failure(rule, *failure.evidence, symptom=(rule, failure.symptom)) from None
+        raise
+
+
+def denials_are_free(replay):
+    """Each layer refuses in turn. Checks that rely on this run it first, as it shows the fault most plainly."""
+    with one_fault("a denial is charged"):
+        replay.example(limiter(post=(1, 0), ip=(1, 0)), [ann(), bob("home"), bob()], [Y, N, Y])
+        replay.example(limiter(post=(1, 0), ip=(1, 0)), [ann(), ann("work"), bob()], [Y, N, Y])
+        replay.example(limiter(post=(1, 0), overall=(2, 0)), [ann(), ann(), bob()], [Y, N, Y])
+        replay.example(limiter(ip=(1, 0), overall=(2, 0)), [ann(), bob("home"), bob()], [Y, N, Y])
+        replay.example(limiter(post=(1, 0), overall=(1, 1)), [ann(), bob(), bob(at=1.5)], [Y, N, Y])
+        replay.example(limiter(ip=(1, 0), overall=(1, 1)), [ann(), bob(), bob(at=1.5)], [Y, N, Y])
+        read = ann(endpoint="read")
+        replay.example(limiter(ip=(2, 0), overall=(1, 1)), in_turn(read, read, [0, 0, 1.5]), [Y, N, Y])
+        replay.example(limiter(ip=(1, 0), overall=(2, 0)), [read, read, bob(endpoint="read")], [Y, N, Y])
+
+
+@behaviour
+def test_layers(replay):
+    """Any one empty bucket denies a request."""
+    for setup, first, second in each_layer((2, 1)):
+        replay.example(setup, [first, second, first, second], [Y, Y, N, N], exact=True)
+    likes = [ann(endpoint="like")] * 4
+    replay.example(limiter(post=(1, 1), like=(3, 1)), likes, [Y, Y, Y, N], exact=True)
+    replay.example(limiter(ip=(1, 1), like=ROOMY), [ann(), ann(endpoint="like")], [Y, N], exact=True)
+    replay.example(limiter(overall=(1, 1), like=ROOMY), [ann(), bob(endpoint="like")], [Y, N], exact=True)
+
+
+@behaviour
+def test_unlisted(replay):
+    """An unlisted endpoint has only the other two limits."""
+    reads = [ann(endpoint="read")] * 4
+    replay.example(limiter(post=(1, 1), ip=(3, 1)), reads, [Y, Y, Y, N])
+    replay.example(limiter(post=(1, 1), overall=(3, 1)), [ann(), *reads[:3]], [Y, Y, Y, N])
+    replay.example(layered({}, (1, 1), ROOMY), [ann(), bob(), ann(endpoint="read")], [Y, Y, N])
+    replay.example(limiter(ip=(1, 1)), [ann(ip, "read") for ip in ("home", "work", "cafe")], [Y, Y, Y])
+    replay.example(limiter(ip=(1, 1)), [ann(endpoint="read"), ann()], [Y, N])
+
+
+@behaviour
+def test_own_buckets(replay):
+    """No bucket is shared by mistake, whatever the names."""
+    one = (1, 0)
+    replay.example(limiter(post=one), [ann(), bob(), cat("home")], [Y, Y, Y])
+    replay.example(limiter(post=one, like=one), [ann(), ann(endpoint="like")], [Y, Y])
+    replay.example(limiter(ip=one), [ann(), ann("work")], [Y, Y])
+    replay.example([limiter(one, one, one)] * 2, [ann(on=0), ann(on=1), ann(on=0)], [Y, Y, N])
+    steps = [ann(), *[ann(at=1, on=1)] * 3, ann(at=1)]
+    replay.example([limiter(one), limiter((2, 0), at=1)], steps, [Y, Y, Y, N, N])
+
+    def apart(*requests):
+        # Each bucket holds one token, so every request passes only if none meets another's.
+        steps = [call(*request) for request in requests]
+        setup = layered({endpoint: one for _, _, endpoint in requests}, one, (len(steps), 0))
+        replay.example(setup, steps, [Y] * len(steps))
+
+    with one_fault("keys collide"):
+        apart(("a", "b", "c"), ("b", "c", "a"), ("c", "a", "b"), ("a", "x", "b"), ("A", "A", "b"), ("", "", ""))
+        for mark in ("", ":", "|", "/", "-", "_", ".", ",", " ", "#", "::"):
+            joined = f"a{mark}b"
+            ends = [(joined, "x", "c"), ("a", "y", f"b{mark}c"), ("c", "z", joined), (f"b{mark}c", "w", "a")]
+            apart(*ends, ("a", joined, "b"), ("b", f"b{mark}a", "a"))
+        labels = ("ip", "user", "all", "overall", "global", "*", "")
+        apart(*[(label, label, label) for label in labels], ("ip", "a", "b"), ("a", "b", "ip"))
+        twice = [ann(label) for label in labels for _ in range(2)]
+        replay.example(limiter((20, 0), one, (20, 0)), twice, [Y, N] * len(labels))
+
+
+@timing
+def test_refill(replay):
+    """Each bucket refills at its own rate, up to its capacity."""
+    for limit, made, times, answers in [
+        ((2, 0.5), 0, [0, 0, 3, 4.25, 4.25], [Y, Y, Y, Y, N]),
+        ((1, 4), 0, [0, 0.125, 0.375], [Y, N, Y]),
+        ((2, 1), 2.5, [20, 40, 40, 40], [Y, Y, Y, N]),
+        ((1, 0), 0, [0, 50], [Y, N]),
+        ((1, 100 / 60), 0, [0, 0.58, 0.62], [Y, N, Y]),
+    ]:
+        for setup, first, second in each_layer(limit, made):
+            replay.example(setup, in_turn(first, second, times), answers)
+    for setup, first, second in each_layer((1, 1)):
+        replay.example(setup, in_turn(first, second, [0, 1]), [Y, Y], exact=True)
+
+
+@behaviour
+def test_all_or_nothing(replay):
+    """A denied request takes no token from any bucket."""
+    denials_are_free(replay)
+    # Nor does it give one, as a refund to a bucket that never paid would.
+    steps = [ann(), ann(), ann(), bob("home"), cat("home")]
+    replay.example(limiter(post=(1, 0), ip=(2, 0)), steps, [Y, N, N, Y, N])
+    replay.example(limiter(post=(2, 0), ip=(1, 0)), [ann(), ann(), ann("work"), ann("cafe")], [Y, N, Y, N])
+    replay.example(limiter(ip=(1, 0), overall=(2, 0)), [ann(), ann(), bob(), cat()], [Y, N, Y, N])
+
+
+@timing
+def test_traffic(replay):
+    """The layers hold together under mixed traffic."""
+    denials_are_free(replay)
+
+    def request(rng):
+        return rng.choice(["ann", "bob"]), rng.choice(["home", "work"]), rng.choice(["post", "post", "like", "read"])
+
+    setups = [
+        limiter((1, 1), (2, 1), (3, 1), like=(2, 1)),
+        limiter((1, 0.25), (2, 0.5), (3, 2), like=(2, 0.5), at=0.375),
+        limiter((2, 0.125), (4, 2), (2, 4), like=(3, 1 / 64)),
+        limiter((3, 2), (2, 0.25), (5, 0.5), like=(1, 0.125), at=11.5),
+    ]
+    replay.traffic(mixed(setup, 5, 2, request, calls=60) for setup in setups)
+
+
+@memory
+def test_forgets(student, clock, footprint):
+    """Buckets that have been full for an hour are forgotten."""
+    limits = student.LayeredLimiter({"post": (2, 1), "vote": (1, 0)}, (2, 1), (10_000, 10_000))
+
+    def visit(number):
+        """Each round has one-time visitors with long names, a pause of over an hour, and 1,000 denied calls."""
+        if number == 0:
+            # This bucket never fills, and must not hold up the rest. Its size dwarfs the tables' own ups and downs.
+            limits.try_acquire("resident" * 2500, "flat", "vote")
+            limits.try_acquire("pest", "home", "vote")
+        for _ in range(2):
+            limits.try_acquire("ann", "cafe", "read")
+        # The first crowd is the largest, so no table has a reason to grow after it.
+        for visitor in range(6 if number else 18):
+            a, b, c, d, e, f = (f"{number} {visitor} {part}".ljust(2000, ".") for part in "abcdef")
+            limits.try_acquire(a, b, "post")
+            limits.try_acquire("bob", c, d)
+            # These two are denied, so any bucket made for them is full from the start.
+            limits.try_acquire(e, "cafe", "vote")
+            limits.try_acquire("pest", f, "vote")
+        clock.advance(HOUR + 100)
+        for _ in range(MOST_CALLS):
+            limits.try_acquire("pest", "home", "vote")
+
+    footprint.stays_level(limits, visit, rounds=3)
+
+
+@timing
+def test_remembers(student, clock):
+    """A bucket that is not yet full is never forgotten."""
+    rows = []
+    for rate, refill, spent, days in [(2**-17, "1 in 36 hours", 3, 4.5), (0, "none", 1, 400)]:
+        limits = student.LayeredLimiter({"post": (1, 1), "invite": (3, rate)}, (3, rate), (10_000, 10_000))
+        # For each bucket, six requests that no other bucket limits.
+        buckets = {
+            "a user's": [("ann", f"cafe {number}", "invite") for number in range(6)],
+            "an address's": [("bob", "home", "read")] * 6,
+        }
+        # One of Ann's buckets will be full, which says nothing about the other.
+        limits.try_acquire("ann", "flat", "post")
+        for requests in buckets.values():
+            for request in requests[:spent]:
+                limits.try_acquire(*request)
+        clock.advance(days * DAY)
+        for _ in range(MOST_CALLS):
+            limits.try_acquire("cat", "work", "post")
+        # A crowd, for tables of a fixed size that drop their oldest entry.
+        for visitor in range(130 if rate else 0):
+            limits.try_acquire(f"user {visitor}", f"ip {visitor}", "post")
+        tokens = 3 - spent + rate * days * DAY
+        for name, requests in buckets.items():
+            passed = sum(bool(limits.try_acquire(*request)) for request in requests[3:])
+            rows.append((name, refill, f"{days} days", f"{tokens:.3g}", str(int(tokens)), str(passed)))
+    if wrong := {number: row[-1] for number, row in enumerate(rows) if row[-1] != row[-2]}:
+        caption = (
+            "A bucket of 3 is used, then left idle. Others make 1,000 calls or more. How many of its own pass now?"
+        )
+        columns = ("bucket", "refill", "idle for", "tokens", "expected", "yours")
+        raise Failure(Table(caption, columns, tuple(rows), tuple(wrong)), symptom=wrong)
+
+
+# One check, so that it stops at the first race lost: unsafe code has thousands of schedules in those that it survives.
+@concurrency(points=3)
+def test_threads(student, clock, replay, race):
+    """A request is one step, whatever other threads are doing."""
+    with racing_for("Two requests want a bucket's last token. Exactly one must get it."):
+        race(limiter(post=(1, 0)), [ann(), ann("work")])
+        # These also come to the buckets that they share by different paths, or with their names swapped.
+        race(limiter(ip=(1, 0)), [ann(), bob("home", "read")])
+        race(limiter(overall=(1, 1)), [ann("bob"), bob("ann")], before=[ann("bob")], at=1.25)
+
+    denials_are_free(replay)
+    with racing_for("One request is denied. That must cost the other nothing, even for a moment."):
+        tight = limiter((1, 0), (1, 0), (2, 0))
+        race(tight, [ann("cafe"), ann()], before=[cat()])
+        race(tight, [ann("work"), bob()], before=[ann()])
+
+    with racing_for("Full buckets are due to be forgotten just as a request spends from them."):
+        # The pause leaves an emptied bucket full for over an hour, but is too short to fill it twice.
+        slow, pause = (1, 2**-13), 15_000
+        setup, probes = limiter(slow, slow), [ann("cafe"), cat("home")]
+        sweep = sweeping_call(student, clock, setup, "post", pause)
+        # The sweep falls to the first of the racing calls, and then to the second.
+        for earlier in sorted({max(sweep - 1, 1), max(sweep - 2, 1)}, reverse=True):
+            used = after_calls(setup, ann().args, earlier, copies=True)
+            try:
+                replay.example(used, [step._replace(at=pause) for step in (bob(), ann(), *probes)], [Y, Y, N, N])
+            except Failure:
+                # The copy may be at fault, so judge the real thing.
+                used = after_calls(setup, ann().args, earlier, copies=False)
+            race(used, [ann(), bob()], at=pause, after=probes)
+        if not sweep:
+            # No call sweeps, so a thread may. It wakes when the clock jumps.
+            for setup in (limiter(post=slow), limiter(ip=slow)):
+                race(setup, [ann()], before=[ann()], passing=pause, after=[ann()])
+
+    with racing_for("Time may pass between any two steps of a call."):
+        race(limiter((1, 1), (1, 1), (1, 1)), [ann()], passing=1.25)
+        read = ann(endpoint="read")
+        # Long enough for a wait with a timeout to give up, and worth 1.25 tokens.
+        setup = limiter(ip=(3, 1 / 32), overall=(3, 1 / 32))
+        race(setup, [read, read], before=[read], passing=40, after=[read, read])
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()

@@ -1,0 +1,28 @@
+"""The reference model. It never forgets a bucket, since forgetting may not change an answer."""
+
+from collections import defaultdict
+
+from lessons._shared.models import TokenBucket
+
+Limit = tuple[int, float]
+
+
+class LayeredLimiter:
+    def __init__(self, per_endpoint: dict[str, Limit], per_ip: Limit, overall: Limit) -> None:
+        self.per_endpoint = per_endpoint
+        self.users: dict[tuple[str, str], TokenBucket] = {}
+        self.addresses: dict[str, TokenBucket] = defaultdict(lambda: TokenBucket(*per_ip))
+        self.overall = TokenBucket(*overall)
+
+    def layers(self, user: str, ip: str, endpoint: str) -> dict[str, TokenBucket]:
+        layers = {"ip": self.addresses[ip], "all": self.overall}
+        if endpoint not in self.per_endpoint:
+            return layers
+        return {"user": self.users.setdefault((user, endpoint), TokenBucket(*self.per_endpoint[endpoint])), **layers}
+
+    def notes(self, user: str, ip: str, endpoint: str) -> dict[str, object]:
+        return {"user": "-"} | {name: bucket.tokens for name, bucket in self.layers(user, ip, endpoint).items()}
+
+    def try_acquire(self, user: str, ip: str, endpoint: str) -> bool:
+        buckets = self.layers(user, ip, endpoint).values()
+        return all(bucket.tokens >= 1 for bucket in buckets) and all(bucket.try_acquire() for bucket in buckets)

@@ -1,0 +1,54 @@
+"""Two requests can take the same locks in opposite orders, and then each waits for the other for ever. Take
+them in one order on every path, or use a single lock.
+"""
+
+from contextlib import ExitStack
+from threading import RLock
+from time import monotonic
+
+Limit = tuple[int, float]
+
+
+class Layer:
+    def __init__(self, limit: Limit) -> None:
+        self.size, self.rate = limit
+        self.spent: dict[str, tuple[float, float]] = {}
+        self.lock = RLock()
+        self.calls = 0
+
+    def owed(self, name: str, now: float) -> float:
+        amount, then = self.spent.get(name, (0, now))
+        return max(0, amount - (now - then) * self.rate)
+
+    def has_room(self, name: str, now: float) -> bool:
+        return self.owed(name, now) + 1 <= self.size
+
+    def charge(self, name: str, now: float) -> None:
+        self.spent[name] = self.owed(name, now) + 1, now
+
+    def tidy(self, now: float) -> None:
+        self.calls += 1
+        if self.calls % 50 == 0:
+            self.spent = {name: entry for name, entry in self.spent.items() if self.owed(name, now)}
+
+
+class LayeredLimiter:
+    def __init__(self, per_endpoint: dict[str, Limit], per_ip: Limit, overall: Limit) -> None:
+        self.endpoints = {endpoint: Layer(limit) for endpoint, limit in per_endpoint.items()}
+        self.addresses, self.site = Layer(per_ip), Layer(overall)
+
+    def try_acquire(self, user: str, ip: str, endpoint: str) -> bool:
+        by_user = [(self.endpoints[endpoint], user)] if endpoint in self.endpoints else []
+        by_ip, by_all = [(self.addresses, ip)], [(self.site, "")]
+        layers = by_user + by_ip + by_all if by_user else by_all + by_ip
+        with ExitStack() as held:
+            for layer, _ in layers:
+                held.enter_context(layer.lock)
+            now = monotonic()
+            for layer in (*self.endpoints.values(), self.addresses):
+                layer.tidy(now)
+            allowed = all(layer.has_room(name, now) for layer, name in layers)
+            if allowed:
+                for layer, name in layers:
+                    layer.charge(name, now)
+            return allowed
