@@ -1,0 +1,157 @@
+from functools import partial
+
+from grader.checks import Subject, behaviour, call, concurrency, kind, memory, output, timing
+from lessons._shared import models
+from lessons._shared.traffic import N, Y, mixed
+from lessons.redis_bucket.rules import keeps_retrying, keeps_users_apart
+
+bucket = Subject("RedisTokenBucket", "try_acquire", partial(models.PerUser, models.TokenBucket))
+failure = kind("failure")
+DAY = 86_400
+
+
+def ann(*times, on=0):
+    return [call("ann", at=at, on=on) for at in times]
+
+
+def costs(*amounts, at=0, on=0):
+    return [call("ann", amount, at=at, on=on) for amount in amounts]
+
+
+def grace(setup):
+    """The seconds for which an idle user's keys may stay."""
+    capacity, rate = setup.args
+    return 10 * capacity / rate + 60
+
+
+@behaviour
+def test_starts_full(servers):
+    """Each user starts with a full bucket of their own."""
+    servers.replay.example(bucket(3, 1), ann(0, 0, 0, 0), [Y, Y, Y, N], exact=True)
+    servers.replay.example(bucket(1, 1), [call("ann"), call("bob")] * 2, [Y, Y, N, N])
+    keeps_users_apart(servers, bucket(1, 0.125))
+
+
+@behaviour
+def test_costs(servers):
+    """A request pays its whole cost, or nothing."""
+    example = servers.replay.example
+    example(bucket(5, 1), costs(3, 3, 2, 1), [Y, N, Y, N])
+    example(bucket(10, 1), costs(11, 5, 100, 5), [N, Y, N, Y])
+    example(bucket(3, 1), [*costs(3), *costs(4, 3, 2, 1, at=2.5), *costs(4, 3, at=60)], [Y, N, N, Y, N, N, Y])
+    example(bucket(1_000_000, 1), costs(1_000_001, 1, 999_998, 2, 1, 1), [N, Y, Y, N, Y, N])
+
+
+@timing
+def test_refills(servers):
+    """Tokens come back at refill_rate, up to the capacity."""
+    example = servers.replay.example
+    example(bucket(2, 1), ann(0, 0, 1, 1), [Y, Y, Y, N], exact=True)
+    example(bucket(2, 1), ann(0, 0, 1.5, 2), [Y, Y, Y, Y])
+    example(bucket(1, 1), ann(0, 0.25, 0.5, 0.98, 1.02), [Y, N, N, N, Y])
+    example(bucket(4, 1), [*costs(1), *costs(4, 1, at=2.75), *costs(1, at=3.25)], [Y, Y, N, N])
+    example(bucket(1, 1), ann(5, 5, 30 * DAY, 30 * DAY), [Y, N, Y, N])
+    example(bucket(100, 100 / 60), [*costs(99), *costs(52, 50, at=30)], [Y, N, Y])
+    example(bucket(100, 1000), [*costs(99), *costs(45, 30, at=0.035)], [Y, N, Y])
+    # Refills this small vanish if the saved count keeps only two decimal places.
+    drip = ann(*(step * 4 for step in range(1, 11)))
+    example(bucket(12, 1 / 1024), [*ann(0), *drip, *costs(2, at=1020), *costs(2, at=1028)], [*[Y] * 11, N, Y])
+
+
+@behaviour
+def test_shared(servers):
+    """All servers use the same buckets and the same clock."""
+    example, pair = servers.replay.example, [bucket(2, 1)] * 2
+    example(pair, [*ann(0, 0), *ann(0, on=1)], [Y, Y, N])
+    example(pair, [*ann(0, on=1), *ann(0, 0), *ann(1.25, on=1), *ann(1.25)], [Y, Y, N, Y, N])
+    # A server that starts later finds the buckets as they are.
+    example([bucket(1, 0.125), bucket(1, 0.125, at=3)], [*ann(0), *ann(3, 9, on=1), *ann(9)], [Y, N, Y, N])
+
+
+@timing
+def test_keys_last(servers):
+    """No key expires before its bucket would be full."""
+    example = servers.replay.example
+    example(bucket(3, 2), [*costs(3), *costs(3, 2, at=1.375)], [Y, N, Y])
+    example(bucket(9, 4), [*costs(9), *costs(9, 8, at=2.125)], [Y, N, Y])
+    example(bucket(4, 1), [*ann(0, 0, 0, 0), *costs(4, at=3.75)], [Y, Y, Y, Y, N])
+    example(bucket(2, 1), [*costs(2), *costs(2, at=1.5), *costs(2, 1, at=2.25)], [Y, N, Y, N])
+    example(bucket(100, 0.00001), [*costs(100), *costs(100, 99, at=9_950_000)], [Y, N, Y])
+    # This user never lets the bucket fill, for longer than any one expiry may be.
+    steady = [step for turn in range(1, 23) for step in costs(2, 1, at=turn * 32 + 0.5)]
+    example(bucket(2, 1 / 32), [*costs(2), *steady], [Y, *[N, Y] * 22])
+
+
+@memory
+def test_keys_go(servers, student, clock, footprint):
+    """An idle user leaves nothing behind."""
+    limiter = student.RedisTokenBucket(servers.client(0), 1, 1)
+
+    def visitors(number):
+        """RedisTokenBucket(client, 1, 1) sees 8 new users, who then stay away for two hours."""
+        for visitor in range(8):
+            for _ in range(2):
+                limiter.try_acquire(f"visitor {number}.{visitor} ".ljust(200, "."))
+        clock.advance(7200)
+
+    footprint.stays_level(limiter, visitors, rounds=6, also=servers.stored_bytes)
+    for setup, steps in [
+        (bucket(2, 1), [*ann(0, 0, 0), *ann(1.5, on=1)]),
+        (bucket(1, 16), costs(2, 1)),
+        (bucket(1000, 100), costs(1000)),
+    ]:
+        servers.keys_expire(setup, steps, within=grace(setup))
+
+
+@concurrency
+def test_races(servers, student):
+    """Racing servers spend each token once, and waste none."""
+    both = ann(0, 0)
+    servers.race(bucket(1, 1), both)
+    servers.race(bucket(3, 1), both, before=ann(0), after=ann(0))
+    # A request that is going to be denied must not hold tokens in the meantime.
+    servers.race(bucket(3, 1), costs(3, 1), before=ann(0), after=ann(0, 0))
+    keeps_retrying(servers, student.RedisTokenBucket(servers.client(0), 100, 1))
+
+
+@concurrency
+def test_races_in_time(servers):
+    """The count stays right when time passes during a race."""
+    # No bucket has time to fill up, so no key expires between `client.time()` and the command that uses its reply.
+    servers.race(bucket(2, 1), ann(0, 0), passing=0.75)
+    servers.race(bucket(4, 1), ann(0, 0), before=costs(2), passing=0.75, after=ann(0))
+    servers.race(bucket(4, 1), ann(0, 0), before=costs(4), at=0.5, passing=0.75)
+
+
+@failure
+def test_mishaps(servers):
+    """A dying server or a SCRIPT FLUSH does no harm."""
+    setup = bucket(2, 1 / 64)
+    # A key that never expires even without a crash is not the crash's fault, so show that first.
+    servers.keys_expire(setup, ann(0), within=grace(setup))
+    servers.crashes(setup, call("ann"), after=ann(70, 70, 70), within=grace(setup))
+    servers.crashes(setup, call("ann", at=80), before=costs(2), after=ann(150, 150, 150), within=grace(setup))
+    servers.crashes(setup, call("ann", 2), before=ann(0), after=costs(2, 1, at=70), within=grace(setup))
+    steps = [*ann(0), servers.flush_scripts(), *ann(0, on=1), servers.flush_scripts(), *ann(0, 0)]
+    servers.replay.example([bucket(3, 1)] * 2, steps, [Y, Y, Y, N])
+
+
+@timing
+def test_traffic(servers):
+    """The rules hold through bursts, polling and long pauses."""
+
+    def traffic(capacity, rate, priced):
+        def request(rng):
+            user = rng.choice(["ann", "ann", "ann", "bob"])
+            return (user, rng.choice([1, 2, rng.randint(1, capacity + 1)])) if priced else (user,)
+
+        return mixed(bucket(capacity, rate), capacity, capacity / rate, request, calls=40, servers=2)
+
+    settings = [(1, 1, False), (2, 0.5, False), (3, 2, False), (5, 4, True), (8, 0.25, True)]
+    servers.replay.traffic(traffic(*each) for each in settings)
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()

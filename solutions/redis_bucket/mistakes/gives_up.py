@@ -1,0 +1,33 @@
+"""When another server gets in first, you deny a request that the bucket could pay for. After a `WatchError`, read
+the bucket again and retry until EXEC succeeds.
+"""
+
+import json
+import math
+
+import redis
+
+
+class RedisTokenBucket:
+    def __init__(self, client: redis.Redis, capacity: int, refill_rate: float) -> None:
+        self.client, self.capacity, self.rate = client, capacity, refill_rate
+
+    def try_acquire(self, user: str, cost: int = 1) -> bool:
+        key = f"tb/{user}"
+        with self.client.pipeline() as pipe:
+            while True:
+                try:
+                    pipe.watch(key)
+                    saved = pipe.get(key)
+                    seconds, micros = pipe.time()
+                    now = seconds + micros / 1e6
+                    level, then = json.loads(saved) if saved else (self.capacity, now)
+                    level = min(self.capacity, level + (now - then) * self.rate)
+                    if level < cost:
+                        return False
+                    pipe.multi()
+                    pipe.set(key, json.dumps([level - cost, now]), ex=math.ceil(self.capacity / self.rate))
+                    pipe.execute()
+                    return True
+                except redis.WatchError:
+                    return False

@@ -1,0 +1,42 @@
+"""Your servers disagree about the time, so one finds hours of refill that never happened. Use the clock that they
+share: call TIME in the script.
+"""
+
+import time
+
+import redis
+
+TAKE = """
+local capacity, rate = tonumber(ARGV[1]), tonumber(ARGV[2])
+local cost = tonumber(ARGV[3])
+local now = tonumber(ARGV[4])
+
+local tokens = capacity
+local saved = redis.call('HMGET', KEYS[1], 'tokens', 'at')
+if saved[1] then
+  local earned = (now - tonumber(saved[2])) * rate
+  tokens = math.min(capacity, tonumber(saved[1]) + earned)
+end
+if tokens < cost then
+  return 0
+end
+redis.call('HSET', KEYS[1], 'tokens', tokens - cost, 'at', now)
+redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate))
+return 1
+"""
+
+
+class RedisTokenBucket:
+    def __init__(
+        self,
+        client: redis.Redis,
+        capacity: int,
+        refill_rate: float,
+    ) -> None:
+        self.capacity = capacity
+        self.refill_rate = refill_rate
+        self.take = client.register_script(TAKE)
+
+    def try_acquire(self, user: str, cost: int = 1) -> bool:
+        args = [self.capacity, self.refill_rate, cost, time.time()]
+        return bool(self.take(keys=[f"bucket:{user}"], args=args))

@@ -1,0 +1,42 @@
+"""Your call can use a time that is older than the one another server has just saved, so the refill runs
+backwards. Read TIME inside the script, or after WATCH.
+"""
+
+import redis
+
+TAKE = """
+local capacity, rate = tonumber(ARGV[1]), tonumber(ARGV[2])
+local cost = tonumber(ARGV[3])
+local now = tonumber(ARGV[4])
+
+local tokens = capacity
+local saved = redis.call('HMGET', KEYS[1], 'tokens', 'at')
+if saved[1] then
+  local earned = (now - tonumber(saved[2])) * rate
+  tokens = math.min(capacity, tonumber(saved[1]) + earned)
+end
+if tokens < cost then
+  return 0
+end
+redis.call('HSET', KEYS[1], 'tokens', tokens - cost, 'at', now)
+redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate))
+return 1
+"""
+
+
+class RedisTokenBucket:
+    def __init__(
+        self,
+        client: redis.Redis,
+        capacity: int,
+        refill_rate: float,
+    ) -> None:
+        self.client = client
+        self.capacity = capacity
+        self.refill_rate = refill_rate
+        self.take = client.register_script(TAKE)
+
+    def try_acquire(self, user: str, cost: int = 1) -> bool:
+        seconds, micros = self.client.time()
+        args = [self.capacity, self.refill_rate, cost, seconds + micros / 1e6]
+        return bool(self.take(keys=[f"bucket:{user}"], args=args))
