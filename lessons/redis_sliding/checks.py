@@ -1,0 +1,151 @@
+from functools import partial
+
+from grader.checks import Subject, behaviour, call, concurrency, kind, memory, output, timing
+from lessons._shared import models
+from lessons._shared.traffic import N, Y, mixed
+from lessons.redis_bucket.rules import keeps_retrying, keeps_users_apart
+
+log = Subject("RedisSlidingLog", "try_acquire", partial(models.PerUser, models.SlidingLog))
+failure = kind("failure")
+DAY = 86_400
+
+
+def ann(*times, on=0):
+    return [call("ann", at=at, on=on) for at in times]
+
+
+def grace(setup):
+    """The seconds for which an idle user's keys may stay."""
+    _, window = setup.args
+    return 10 * window + 60
+
+
+@behaviour
+def test_limit(servers):
+    """Each user gets limit requests, and the next is denied."""
+    servers.replay.example(log(2, 60), ann(1, 2, 3), [Y, Y, N])
+    servers.replay.example(log(1, 10), [call("ann"), call("bob")] * 2, [Y, Y, N, N])
+    keeps_users_apart(servers, log(1, 10))
+
+
+@timing
+def test_slides(servers):
+    """An admitted request counts for exactly one window."""
+    example = servers.replay.example
+    example(log(1, 10), ann(0, 5, 11), [Y, N, Y])
+    example(log(2, 10), ann(0, 6, 11, 12), [Y, Y, Y, N])
+    example(log(2, 60), ann(1, 30, 50, 61), [Y, Y, N, Y], exact=True)
+    example(log(4, 10), ann(0, 1, 2, 8, 13, 13.5, 14, 15), [*[Y] * 7, N])
+    example(log(2, 1), ann(0.75, 1, 1.625, 1.875), [Y, Y, N, Y])
+    example(log(2, 10), ann(0.037, 5, 10.029, 10.045), [Y, Y, N, Y])
+    example(log(1, 30 * DAY), ann(0, 30 * DAY - 1, 30 * DAY + 1), [Y, N, Y])
+    # This user always has an entry that counts, for longer than any one expiry may be.
+    steady = [at for step in range(1, 15) for at in (step * 50, step * 50 + 1)]
+    example(log(2, 60), ann(0, *steady), [Y, *[Y, N] * 14])
+
+
+@behaviour
+def test_shared(servers):
+    """All servers use the same logs and the same clock."""
+    example, pair = servers.replay.example, [log(1, 10)] * 2
+    example(pair, [*ann(0), *ann(1, on=1)], [Y, N])
+    example([log(2, 10)] * 2, [*ann(0, on=1), *ann(6, 7, 11), *ann(12, on=1)], [Y, Y, N, Y, N])
+    # A server that starts later finds the logs as they are.
+    example([log(1, 10), log(1, 10, at=3)], [*ann(0), *ann(3, 11, on=1), *ann(12)], [Y, N, Y, N])
+
+
+@behaviour
+def test_same_instant(servers):
+    """Requests count separately, however close together."""
+    example = servers.replay.example
+    example(log(2, 10), ann(0, 0, 0), [Y, Y, N])
+    example([log(2, 10)] * 2, [*ann(0), *ann(0, on=1), *ann(0)], [Y, Y, N])
+    # Two entries leave microseconds apart, so the two that replace them find the log at the same size.
+    example(log(3, 10), ann(1, 1.00002, 6, 11.00001, 11.00003, 11.00004), [*[Y] * 5, N])
+    example(log(130, 60), ann(*[0] * 131), [*[Y] * 130, N])
+
+
+@memory
+def test_keys_go(servers, student, clock, footprint):
+    """An idle user leaves nothing behind."""
+    limiter = student.RedisSlidingLog(servers.client(0), 1, 1)
+
+    def visitors(number):
+        """RedisSlidingLog(client, 1, 1) sees 8 new users, who then stay away for two hours."""
+        for visitor in range(8):
+            for _ in range(2):
+                limiter.try_acquire(f"visitor {number}.{visitor} ".ljust(200, "."))
+        clock.advance(7200)
+
+    footprint.stays_level(limiter, visitors, rounds=6, also=servers.stored_bytes)
+    for setup, steps in [(log(2, 1), [*ann(0, 0.5, 0.5), *ann(1.25, on=1)]), (log(100, 60), ann(0))]:
+        servers.keys_expire(setup, steps, within=grace(setup))
+
+
+@memory
+def test_log_stays_small(servers, student, clock, footprint):
+    """A busy user's log does not grow with their calls."""
+    limiter = student.RedisSlidingLog(servers.client(0), 2, 60)
+
+    def calls(gap):
+        for _ in range(25):
+            clock.advance(gap)
+            limiter.try_acquire("ann")
+
+    def flood(_):
+        """RedisSlidingLog(client, 2, 60) is flooded by one user, all within one window. Only 2 calls pass."""
+        calls(gap=0)
+
+    def steady(_):
+        """RedisSlidingLog(client, 2, 60) gets a call every 40 s from one user."""
+        calls(gap=40)
+
+    for play_round in (flood, steady):
+        footprint.stays_level(limiter, play_round, rounds=6, also=servers.stored_bytes)
+
+
+@concurrency
+def test_races(servers, student):
+    """Racing servers fill each place once, and waste none."""
+    both = ann(0, 0)
+    servers.race(log(1, 10), both)
+    servers.race(log(3, 10), both, before=ann(0), at=1, after=ann(0))
+    servers.race(log(2, 10), both, before=ann(0, 5), at=11, after=ann(0))
+    keeps_retrying(servers, student.RedisSlidingLog(servers.client(0), 100, 10))
+
+
+@concurrency
+def test_races_in_time(servers):
+    """The log stays right when time passes during a race."""
+    # Neither race asks when its entry leaves, so a time from `client.time()` may be a little old.
+    servers.race(log(1, 10), ann(0, 0), passing=1.5)
+    servers.race(log(2, 10), ann(0, 0), before=ann(0, 5), at=9, passing=2)
+
+
+@failure
+def test_mishaps(servers):
+    """A dying server or a SCRIPT FLUSH does no harm."""
+    setup = log(2, 60)
+    # A key that never expires even without a crash is not the crash's fault, so show that first.
+    servers.keys_expire(setup, ann(0), within=grace(setup))
+    servers.crashes(setup, call("ann"), after=ann(61, 62, 63), within=grace(setup))
+    servers.crashes(setup, call("ann", at=40), before=ann(0), after=ann(70, 71, 101), within=grace(setup))
+    steps = [*ann(0), servers.flush_scripts(), *ann(1, on=1), servers.flush_scripts(1), *ann(2, 3)]
+    servers.replay.example([log(3, 10)] * 2, steps, [Y, Y, Y, N])
+
+
+@timing
+def test_traffic(servers):
+    """The rules hold through bursts, polling and long pauses."""
+
+    def request(rng):
+        return (rng.choice(["ann", "ann", "ann", "bob"]),)
+
+    setups = [log(1, 1), log(2, 4), log(3, 10), log(5, 60)]
+    servers.replay.traffic(mixed(setup, *setup.args, request, calls=40, servers=2) for setup in setups)
+
+
+@output
+def test_demo(terminal):
+    """The demo prints the expected output."""
+    terminal.expect_output()

@@ -1,0 +1,30 @@
+"""WATCH, with the server's own wall clock."""
+
+import math
+import secrets
+import time
+
+import redis
+
+
+class RedisSlidingLog:
+    def __init__(self, client: redis.Redis, limit: int, window: int) -> None:
+        self.client, self.limit, self.window = client, limit, window
+
+    def try_acquire(self, user: str) -> bool:
+        key = f"recent/{user}"
+        with self.client.pipeline() as pipe:
+            while True:
+                try:
+                    pipe.watch(key)
+                    now = time.time()
+                    if pipe.zcount(key, f"({now - self.window}", math.inf) >= self.limit:
+                        return False
+                    pipe.multi()
+                    pipe.zremrangebyscore(key, 0, now - self.window)
+                    pipe.zadd(key, {secrets.token_hex(12): now})
+                    pipe.expire(key, self.window)
+                    pipe.execute()
+                    return True
+                except redis.WatchError:
+                    continue

@@ -1,0 +1,39 @@
+"""Passes `client.time()` to the script, and names entries by server and call number."""
+
+import itertools
+import uuid
+
+import redis
+
+ADMIT = """
+local limit, window = tonumber(ARGV[1]), tonumber(ARGV[2])
+local now = tonumber(ARGV[4])
+
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now - window * 1000000)
+if redis.call('ZCARD', KEYS[1]) >= limit then
+  return 0
+end
+redis.call('ZADD', KEYS[1], now, ARGV[3])
+redis.call('EXPIRE', KEYS[1], window)
+return 1
+"""
+
+
+class RedisSlidingLog:
+    def __init__(
+        self,
+        client: redis.Redis,
+        limit: int,
+        window: int,
+    ) -> None:
+        self.client = client
+        self.limit = limit
+        self.window = window
+        server = uuid.uuid4()
+        self.ids = (f"{server}:{number}" for number in itertools.count())
+        self.admit = client.register_script(ADMIT)
+
+    def try_acquire(self, user: str) -> bool:
+        seconds, micros = self.client.time()
+        args = [self.limit, self.window, next(self.ids), seconds * 10**6 + micros]
+        return bool(self.admit(keys=[f"log:{user}"], args=args))
