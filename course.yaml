@@ -21,3 +21,23 @@ levels:
       - sliding_log
       - sliding_counter
       - gcra
+
+  - title: Concurrency
+    lessons:
+      - thread_safe
+      - layered
+      - outbound_queue
+
+  - title: Distributed
+    lessons:
+      - redis_window
+      - redis_bucket
+      - redis_sliding
+      - failover
+
+  - title: Advanced
+    lessons:
+      - http_429
+      - capacity
+      - sharding
+      - shortener

@@ -13,9 +13,13 @@ class GradeError(Exception):
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     import difflib
 
-    by_folded = {candidate.lower(): candidate for candidate in known}
-    matches = difflib.get_close_matches(name.lower(), by_folded, n=1, cutoff=cutoff)
-    return by_folded[matches[0]] if matches else None
+    def likeness(candidate: str) -> float:
+        # A slip of the fingers rarely changes the first letter.
+        ours, theirs = name.lower(), candidate.lower()
+        return difflib.SequenceMatcher(None, ours[:200], theirs[:200]).ratio() + 0.01 * (ours[:1] == theirs[:1])
+
+    best = max(known, key=likeness, default=None)
+    return best if best is not None and likeness(best) >= cutoff else None
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -1,5 +1,8 @@
 """The immutable result of grading one lesson, which every report is drawn from."""
 
+import math
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
@@ -47,6 +50,11 @@ class Check(Struct, frozen=True):
     symptom: str = ""
     hidden: bool = False
 
+    @property
+    def weight(self) -> float:
+        """A check of no points earns nothing, but failing it must still cost something."""
+        return self.points or float(self.status != "passed")
+
 
 class QuizScore(Struct, frozen=True):
     questions: int
@@ -84,6 +92,14 @@ class Result(Struct, frozen=True):
         return [check for check in self.checks if check.status == "undecided"]
 
     @property
+    def first_problem(self) -> Check | None:
+        return next(iter(self.failures or self.undecided), None)
+
+    @property
+    def file_name(self) -> str:
+        return Path(self.file).name
+
+    @property
     def hit_a_limit(self) -> bool:
         return any(check.symptom in ("cpu", "wall", "memory", "exit") for check in self.checks)
 
@@ -92,12 +108,23 @@ class Result(Struct, frozen=True):
         if self.undecided:
             return None
         earned = sum(check.points for check in self.checks if check.status == "passed")
-        return round(self.max_code_score * earned / (sum(check.points for check in self.checks) or 1), 1)
+        return tenths(self.max_code_score * earned / (sum(check.weight for check in self.checks) or 1))
 
     @property
     def score(self) -> float | None:
-        return None if self.code_score is None else round(self.code_score + self.quiz.score, 1)
+        return None if self.code_score is None else tenths(self.code_score + self.quiz.score)
 
     @property
     def exit_status(self) -> int:
         return 0 if self.passed else 1 if self.failures else 2
+
+
+def tenths(score: float) -> float:
+    """Halves round up, as they do on paper."""
+    return math.floor(score * 10 + 0.5 + 1e-9) / 10
+
+
+def mean_score(scores: Sequence[float | None]) -> float | None:
+    """There is no total while any part has no score."""
+    known = [score for score in scores if score is not None]
+    return tenths(sum(known) / len(known)) if len(known) == len(scores) else None

@@ -3,14 +3,16 @@
 These are not `Exception`s, so that a student's `except Exception` cannot swallow one.
 """
 
+import pytest
+
 from grader.result import Evidence, Prose
 
 
-class Verdict(BaseException):
+class Verdict(pytest.fail.Exception):  # type: ignore[name-defined, misc]
     def __init__(self, *evidence: Evidence | str, symptom: object = "") -> None:
         self.evidence = tuple(Prose(part) if isinstance(part, str) else part for part in evidence)
         self.symptom = repr(symptom)
-        super().__init__(*self.evidence)
+        super().__init__()
 
     def __str__(self) -> str:
         from grader.report.evidence import as_text

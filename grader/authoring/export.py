@@ -56,7 +56,7 @@ def _without_hidden(worker: Worker, lesson: Lesson) -> tuple[str, int]:
         raise GradeError(f"{shown(path)}: cannot take out {min(stuck)}. Put `@hidden` on a whole, top-level function.")
     for function in reversed(functions):
         if function.name in hidden:
-            start = min(node.lineno for node in (function, *function.decorator_list)) - 1
+            start = min([function.lineno, *(mark.lineno for mark in function.decorator_list)]) - 1
             while start and (not lines[start - 1].strip() or lines[start - 1].startswith("#")):
                 start -= 1
             del lines[start : function.end_lineno]

@@ -58,10 +58,18 @@ def _statement_mutants(tree: ast.Module, statement: ast.stmt) -> Iterator[Mutant
             setattr(node, field, value)
             yield Mutant(statement.lineno, f"{before} => {_heading(statement)}", ast.unparse(tree))
             setattr(node, field, original)
-    if isinstance(statement, DROPPABLE) and getattr(statement, "value", True) and len(before) < 200:
+    if isinstance(statement, DROPPABLE) and not _does_nothing(tree, statement):
         yield Mutant(statement.lineno, f"{before} => dropped", _replaced(tree, statement, [ast.Pass()]))
     if isinstance(statement, (ast.With, ast.AsyncWith)):
         yield Mutant(statement.lineno, f"{before} => dropped", _replaced(tree, statement, statement.body))
+
+
+def _does_nothing(tree: ast.Module, statement: ast.stmt) -> bool:
+    """A bare annotation, or the `return None` that ends a function."""
+    if isinstance(statement, ast.AnnAssign):
+        return statement.value is None
+    ends = (node.body[-1] for node in ast.walk(tree) if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)))
+    return _heading(statement) in ("return", "return None") and statement in ends
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -91,7 +99,7 @@ def _alternatives(node: ast.AST) -> Iterator[tuple[str, Any]]:
 
 
 def _heading(statement: ast.stmt) -> str:
-    return ast.unparse(statement).split("\n")[0].removesuffix(":")
+    return ast.unparse(statement).split("\n")[0].removesuffix(":")[:200]
 
 
 def _replaced(tree: ast.Module, statement: ast.stmt, others: list[ast.stmt]) -> str:

@@ -15,6 +15,7 @@ from grader.grading.diagnosis import telling_checks
 from grader.grading.grade import check_job, grade, script_job
 from grader.report.evidence import as_text
 from grader.result import Check, Result
+from grader.servers.locate import NEEDS_REAL
 from grader.worker.client import Worker
 
 
@@ -83,7 +84,7 @@ class _Verifier:
     def _right_answers(self) -> Iterator[str]:
         for file in right_answers(self._lesson):
             result = self._grade(file)
-            if result.undecided and all("needs a real" in as_text(c.evidence) for c in result.undecided):
+            if result.undecided and all(NEEDS_REAL in as_text(c.evidence) for c in result.undecided):
                 self._found.left_out = as_text(result.undecided[0].evidence)
                 return
             self._found.right += 1

@@ -29,19 +29,23 @@ def judge(error: BaseException, item: pytest.Item, course: Path) -> Verdict:
     # Compiled checks keep their old path when a course is moved, so go by the code's own.
     checks = Path(getattr(item, "function", judge).__code__.co_filename)
     in_check = [frame for frame in frames if frame.filename == str(checks)]
-    steps = _steps(item, in_check[0].lineno or 0) if in_check else []
+    raised_by_lesson = bool(frames) and Path(frames[-1].filename).is_relative_to(checks.parents[1])
     if not explain.student_frames(error):
-        if isinstance(error, (AssertionError, pytest.fail.Exception)):
+        if isinstance(error, pytest.fail.Exception) or (isinstance(error, AssertionError) and raised_by_lesson):
             said, symptom = _comparison(error, item)
+            # A message of the lesson's own tells the story better than its source does.
+            steps = _steps(item, in_check[0].lineno or 0) if in_check and str(error).startswith("assert ") else []
             return Failure(*steps, *said, symptom=([frame.lineno for frame in in_check], symptom))
-        raised_by_lesson = bool(in_check) and Path(frames[-1].filename).is_relative_to(checks.parents[1])
         misfit = raised_by_lesson and isinstance(error, MISFITS) and not _misuses_engine(error)
         if not misfit and not isinstance(error, Stuck):
             return Fault(describe_fault(error, course))
     failure = explain.failure(error)
     if isinstance(failure, Missing):
         return failure
-    return Failure(*steps, *failure.evidence, symptom=failure.symptom)
+    # The call that raised it, in the check or in a helper of the lesson's.
+    callers = [frame for frame in frames if Path(frame.filename).is_relative_to(checks.parents[1]) and frame.line]
+    called = [Excerpt("The check was running", (str(callers[-1].line),))] if callers else []
+    return Failure(*failure.evidence, *called, symptom=failure.symptom)
 
 
 def _misuses_engine(error: BaseException) -> bool:

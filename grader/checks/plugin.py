@@ -116,6 +116,12 @@ def student(_loader: Loader) -> ModuleType:
 
 
 @pytest.fixture
+def restart_student(_loader: Loader) -> Callable[[], ModuleType]:
+    """Goes back to time 0, and returns the module as it is right after its import."""
+    return lambda: _loader.fresh()[0]
+
+
+@pytest.fixture
 def clock() -> Clock:
     return Clock()
 

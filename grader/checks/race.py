@@ -15,7 +15,7 @@ from grader.races.advice import Adviser
 from grader.races.instrument import add_switch_points
 from grader.races.orders import Order, Span, distinct_instants, orders, with_instants_between
 from grader.races.picture import draw_schedule
-from grader.races.run import Event, Livelock, Run
+from grader.races.run import Event, Livelock, Plan, Redundant, Run
 from grader.races.search import search
 from grader.result import Evidence, Prose
 from grader.student import explain
@@ -43,7 +43,6 @@ class Race:
         after: Iterable[Step | float] = (),
         holds: Rule | None = None,
         bound: int = 2,
-        prune: bool = True,
     ) -> None:
         __tracebackhide__ = True
         calls = [[thread] if isinstance(thread, Step) else list(thread) for thread in threads]
@@ -56,7 +55,7 @@ class Race:
         start = opening.end if at is None else at
         jumps = list(passing) if isinstance(passing, Sequence) else [passing]
         scenario = _Scenario(self._stage, opening, start, calls, jumps, as_steps(after), holds)
-        schedules, failure = search(scenario.play, bound, prune)
+        schedules, failure = search(scenario.play, bound)
         if failure:
             raise failure
         self._schedules += schedules
@@ -89,13 +88,15 @@ class _Scenario:
         self._rewrite = None if self.stage.shared else add_switch_points
         self._file = Path(self.stage.loader.submission.file).name
 
-    def play(self, choices: Sequence[int], places: set[object] | None) -> tuple[Run, Failure | None]:
+    def play(self, plan: Plan) -> tuple[Run, Failure | None]:
         performance = Performance(self.stage, self.opening.setups, self._rewrite)
         performance.play(self.opening.steps)
         performance.advance_to(self.start)
-        run, outcome = Run(choices, places, in_process=not self.stage.shared), _Outcome()
+        run, outcome = Run(plan, in_process=not self.stage.shared), _Outcome()
         try:
             self._race(run, performance, outcome)
+        except Redundant:
+            return run, None
         except Stuck as stuck:
             return run, self._stuck(run, stuck)
         finally:
@@ -117,7 +118,7 @@ class _Scenario:
                 began, instant = len(run.events), len(run.instants) - 1
                 answer = outcome.answers[index] = performance.call(step)
                 outcome.spans[index] = Span(began, len(run.events), distinct_instants(run.instants[instant:]))
-                run.record("answer", text=spell_answer(answer))
+                run.end_call(spell_answer(answer))
                 if isinstance(answer, Raised):
                     break
 

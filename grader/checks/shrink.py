@@ -76,9 +76,14 @@ def _alike(history: History, args: tuple[object, ...], index: int) -> bool:
 
 
 def _rounder(earliest: float, at: float) -> list[float]:
-    """Earlier times, the roundest first."""
+    """Times that are rounder than `at`, or as round and earlier."""
     times = [earliest, *(earliest + gap for gap in (1, 2, 4)), earliest + (at - earliest) // 2]
-    times += [math.floor(at / unit) * unit for unit in ROUND_TIMES]
+    times += [rounded(at / unit) * unit for unit in ROUND_TIMES for rounded in (math.floor, math.ceil)]
     times += [at - gap for gap in (64, 60, 16, 10, 8, 4, 2, 1)]
-    times += [earliest + gap for gap in ROUND_TIMES if (earliest + gap) % 0.125 == 0 and at % gap]
-    return [time for time in dict.fromkeys(times) if earliest <= time < at]
+    times += [earliest + gap for gap in ROUND_TIMES]
+    better = (time for time in dict.fromkeys(times) if time >= earliest)
+    return [time for time in better if time == earliest != at or (_fineness(time), time) < (_fineness(at), at)]
+
+
+def _fineness(time: float) -> int:
+    return sum(time % unit != 0 for unit in (*ROUND_TIMES, 0.125))

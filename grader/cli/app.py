@@ -8,7 +8,7 @@ from contextlib import suppress
 import click
 from click.shell_completion import CompletionItem
 
-from grader.cli.context import Context, lesson_names, places, print_json, warn
+from grader.cli.context import Context, is_interactive, lesson_names, places, print_json, warn
 from grader.errors import GradeError
 from grader.worker.client import Worker
 from grader.worker.process import KeeperProcess
@@ -19,12 +19,20 @@ COMMANDS = {
     "list": "grading:list_lessons",
     "show": "steps:show",
     "run": "steps:run",
+    "watch": "tutorial:watch",
     "hint": "steps:hint",
     "quiz": "steps:quiz",
     "solution": "steps:solution",
     "reset": "steps:reset",
+    "simulate": "simulate:simulate",
+    "report": "handing_in:report",
+    "pack": "handing_in:pack",
+    "completion": "completion:completion",
     "new": "authoring:new",
     "verify": "authoring:verify",
+    "site": "publishing:site",
+    "export": "publishing:export",
+    "batch": "classroom:batch",
 }
 INTERRUPTED = 130
 
@@ -67,6 +75,11 @@ def grade(click_context: click.Context) -> object:
     grade lesson3 --file PATH    grade any file
     """
     if click_context.invoked_subcommand:
+        return None
+    if is_interactive():
+        from grader.cli.tutorial import take_course
+
+        take_course(click_context.obj, click_context.obj.lesson(None))
         return None
     return click_context.invoke(pkgutil.resolve_name("grader.cli.grading:list_lessons"))
 

@@ -25,7 +25,7 @@ from grader.worker.client import Worker, in_parallel
 @click.pass_obj
 def verify(context: Context, names: tuple[str, ...], repeat: int, mutate: bool, write_output: bool) -> int:
     """Prove that the course is sound."""
-    lessons = [context.course.lesson(name) for name in names] or context.course.lessons
+    lessons = context.lessons(names)
 
     def verify_one(worker: Worker, lesson: Lesson) -> Verification:
         found = verify_lesson(worker, lesson, repeat, write_output)

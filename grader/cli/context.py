@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,7 +12,7 @@ import click
 
 from grader.course.model import Course, Lesson
 from grader.errors import GradeError
-from grader.grading.diagnosis import diagnosed
+from grader.grading.diagnosis import Diagnoser
 from grader.grading.grade import grade
 from grader.result import Result
 from grader.worker.client import Worker
@@ -54,11 +54,16 @@ class Context:
     def lesson(self, name: str | None) -> Lesson:
         return self.course.lesson(name) if name else current_lesson(self.workspace)
 
+    def lessons(self, names: Sequence[str]) -> list[Lesson]:
+        """Those named, in the course's order, or else all."""
+        named = set(map(self.course.lesson, names))
+        return [lesson for lesson in self.course.lessons if lesson in named or not names]
+
     def grade(self, lesson: Lesson, meanwhile: Callable[[], object] = lambda: None) -> Result:
         """Grades the workspace's file, and records the result."""
         workspace = self.workspace
         result = grade(self.worker, lesson, workspace.file(lesson), workspace.answers(lesson), meanwhile)
-        return diagnosed(self.worker, lesson, workspace.record(lesson, result))
+        return Diagnoser(lesson).diagnosed(self.worker, workspace.record(lesson, result))
 
     def say(self, text: str, style: str = "") -> None:
         from grader.report.console import prose
@@ -104,6 +109,9 @@ def lesson_names(incomplete: str) -> list[str]:
 
 lesson_argument = click.argument(
     "name", metavar="[LESSON]", required=False, shell_complete=lambda _, __, typed: lesson_names(typed)
+)
+lessons_option = click.option(
+    "--lesson", "names", multiple=True, metavar="L", help="Only this lesson. Repeat for more."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 file_option = click.option(

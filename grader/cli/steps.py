@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 import msgspec
-from msgspec.structs import replace
 
 from grader.cli.context import (
     Context,
@@ -18,12 +17,12 @@ from grader.cli.context import (
 )
 from grader.course.answers import read_answers, score_quiz
 from grader.errors import GradeError
-from grader.files import read_text, shown
-from grader.grading.grade import grade, script_job, source_of
+from grader.files import shown
+from grader.grading.grade import grade, run_attached
 from grader.report.evidence import draw_evidence
 from grader.report.markdown import LessonMarkdown
 from grader.tutorial import pages
-from grader.tutorial.quiz import feedback, question_page, quiz_summary, take_quiz
+from grader.tutorial.quiz import Prompts, feedback, question_page, quiz_summary, take_quiz
 from grader.workspace.standing import standing
 
 
@@ -40,7 +39,7 @@ def show(context: Context, name: str | None) -> None:
     for card in lesson.text.cards:
         console.print(pages.titled(card.title, LessonMarkdown(card.body), ""))
     console.print(pages.task_page(lesson, context.workspace.file(lesson)))
-    context.say(f"Next: edit it, then run {context.command} {lesson.name}")
+    context.say(f"\nNext: edit {shown(context.workspace.file(lesson))}, then run {context.command} {lesson.name}")
 
 
 @click.command()
@@ -54,12 +53,7 @@ def show(context: Context, name: str | None) -> None:
 def run(context: Context, name: str | None, file: Path | None, mine: bool, real: bool, commands: bool) -> int:
     """Run your code, with the lesson's demo if it has one."""
     lesson = context.lesson(name)
-    file = file or context.workspace.file(lesson)
-    source_of(file)
-    scripts = [lesson.folder / script for script in ("real.py", "demo.py")[not real :] if not mine]
-    script = next(filter(Path.exists, scripts), None)
-    job = script_job(lesson, file, read_text(script) if script else None, (script or file).name)
-    (ending,) = context.worker.run(replace(job, attached=True, real=real, show_commands=commands)).checks
+    ending = run_attached(context.worker, lesson, file or context.workspace.file(lesson), mine, real, commands)
     if ending.evidence:
         context.console.print(draw_evidence(ending.evidence))
     return {"passed": 0, "failed": 1}.get(ending.status, 2)
@@ -94,13 +88,13 @@ def quiz(context: Context, name: str | None, answers: Path | None, as_json: bool
         workspace.save_answers(lesson, given)
         for question in () if as_json else lesson.quiz:
             if question.id in given:
-                console.print(question_page(lesson, question), feedback(question, given[question.id]), sep="")
+                console.print(question_page(lesson, question), feedback(question, given[question.id]), "", sep="")
     elif not as_json:
         if not is_interactive():
             ids = ", ".join(question.id for question in lesson.quiz)
             raise GradeError(f"A quiz needs a terminal, or --answers FILE with `id: answer` lines for: {ids}.")
         try:
-            take_quiz(console, workspace, lesson, input)
+            take_quiz(Prompts(console), workspace, lesson)
         except EOFError:
             context.say("\nYour answers so far are saved.")
     score = score_quiz(lesson, workspace.answers(lesson))

@@ -9,7 +9,7 @@ from grader.course.model import Lesson
 from grader.course.quiz import Answer
 from grader.course.yamlfile import YamlFile
 from grader.errors import did_you_mean
-from grader.result import QuizScore
+from grader.result import QuizScore, tenths
 
 FORMAT = 1
 SUFFIX = ".quiz.yaml"
@@ -38,7 +38,9 @@ def read_answers(path: Path, must_fit: Lesson | None = None) -> dict[str, Answer
 
 
 def spell_answers(answers: Mapping[str, Answer]) -> str:
-    return yaml.safe_dump({"format": FORMAT, **answers}, allow_unicode=True, sort_keys=False, width=1000)
+    return yaml.dump(
+        {"format": FORMAT, **answers}, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False, width=1000
+    )
 
 
 def score_quiz(lesson: Lesson, answers: Mapping[str, Answer]) -> QuizScore:
@@ -50,4 +52,4 @@ def score_quiz(lesson: Lesson, answers: Mapping[str, Answer]) -> QuizScore:
     share = sum(credits.values()) / len(lesson.quiz) if lesson.quiz else 1
     passed = round(share * 100, 6) >= lesson.course.settings.pass_mark
     weight = lesson.weights.quiz
-    return QuizScore(len(lesson.quiz), len(credits), round(share * weight, 1), weight, passed, credits)
+    return QuizScore(len(lesson.quiz), len(credits), tenths(share * weight), weight, passed, credits)

@@ -4,11 +4,13 @@ import hashlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.course.answers import score_quiz
 from grader.course.model import Lesson
 from grader.course.quiz import Answer
 from grader.errors import GradeError
-from grader.files import shown
+from grader.files import read_text, shown
 from grader.result import Check, Result
 from grader.worker.client import Worker
 from grader.worker.protocol import MAX_SOURCE_BYTES, CheckJob, ScriptJob, Submission
@@ -76,3 +78,14 @@ def grade(
         notes=tuple(outcome.findings.notes),
         sources={str(file.absolute()): digest(content)} | outcome.findings.sources,
     )
+
+
+def run_attached(
+    worker: Worker, lesson: Lesson, file: Path, mine: bool = False, real: bool = False, show_commands: bool = False
+) -> Check:
+    """Runs the lesson's demo on the file, or the file itself, in the user's terminal. Returns how it ended."""
+    source_of(file)
+    names = [] if mine else ["real.py", "demo.py"] if real else ["demo.py"]
+    script = next(filter(Path.exists, (lesson.folder / name for name in names)), None)
+    job = script_job(lesson, file, read_text(script) if script else None, (script or file).name)
+    return worker.run(replace(job, attached=True, real=real, show_commands=show_commands)).checks[0]

@@ -21,7 +21,14 @@ class Adviser:
     def advise(self) -> Advice:
         if not self._run.preemptions:
             return Advice("alone", "No call was interrupted here, so this is wrong even one call at a time.")
-        for reading in (self._split_commands, self._gave_up, self._unguarded, self._stale_clock, self._split_lock):
+        for reading in (
+            self._split_commands,
+            self._gave_up,
+            self._unguarded,
+            self._stale_clock,
+            self._two_readings,
+            self._split_lock,
+        ):
             if advice := reading():
                 return advice
         return Advice("overlap", "The calls overlap. Each must act as one step, and wait its turn when it has to.")
@@ -124,6 +131,15 @@ class Adviser:
                         f"lock at {self.at(lock.line)}. It then acted on an old time.",
                     )
         return None
+
+    def _two_readings(self) -> Advice | None:
+        if not (gap := self._gap(("clock",), "tick")):
+            return None
+        return Advice(
+            "two readings",
+            f"{_named(gap[0])} read the clock at {self.at(gap[0].line)} and again at {self.at(gap[1].line)}, and time "
+            "passed in between. Read it once, and use that reading throughout the call.",
+        )
 
     def _split_lock(self) -> Advice | None:
         if not (gap := self._gap(("lock",), "lock")) or gap[0].line == gap[1].line:

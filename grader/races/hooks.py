@@ -7,6 +7,7 @@ import builtins
 import datetime
 import gc
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
@@ -26,10 +27,13 @@ from grader.virtual.world import world
 CONTAINERS = (dict, list, set, deque, bytearray)
 CONSTANTS = (int, float, complex, str, bytes, type(None), tuple, frozenset, range, slice, Fraction, Decimal, Enum)
 STATELESS = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType, BaseException, Lock)
+# These do their own locking, and the scheduler sees that.
+SYNCHRONISED = (threading.Condition, threading.Semaphore, threading.Thread)
+SYNCHRONISED_MODULES = ("concurrent.futures._base", "concurrent.futures.thread", "queue", "logging")
 TIMES = (datetime.date, datetime.time, datetime.timedelta, datetime.tzinfo)
 READERS = set(
-    "abs all any bool copy count dict enumerate float frozenset get getattr hasattr id index int isinstance items "
-    "iter keys len list max min print repr reversed round set sorted str sum tuple type values zip".split()
+    "abs all any bool copy count dict enumerate float frozenset get getattr hasattr id index int is_set isinstance "
+    "items iter keys len list max min print repr reversed round set sorted str sum tuple type values zip".split()
 )
 VARIABLES = object()
 SITES: list[Site] = []
@@ -42,7 +46,10 @@ def register_site(line: Line, name: str, write: bool) -> int:
 
 @cache
 def _is_mutable(kind: type) -> bool:
-    return not issubclass(kind, CONSTANTS + STATELESS + TIMES)
+    return (
+        not issubclass(kind, CONSTANTS + STATELESS + SYNCHRONISED + TIMES)
+        and kind.__module__ not in SYNCHRONISED_MODULES
+    )
 
 
 def _state_of(thing: object) -> object:
@@ -146,7 +153,7 @@ def _stepwise(items: Iterable[object], run: Run, site: Site, accesses: list[Acce
 def callee(function: Any, number: int) -> Any:
     run = world.director
     code = getattr(function, "__code__", None)
-    if not isinstance(run, Run) or (code and is_students(code)):
+    if not isinstance(run, Run) or (code and (is_students(code) or code is threading.Event.wait.__code__)):
         return function
     if isinstance(function, type) and is_students_own(function):
         return function

@@ -2,11 +2,11 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from grader.races.conflicts import Access, Conflicts, Site
+from grader.races.states import States
 from grader.student.frames import Line, is_students, student_line
 from grader.verdicts import Undecided
 from grader.virtual.threads import Signal
@@ -27,10 +27,26 @@ class Livelock(Stuck):
     pass
 
 
-class Decision(NamedTuple):
-    """A moment at which more than one thread could go on. The first option is the default."""
+class Redundant(BaseException):
+    """Ends a run that has reached a state from which another has already gone on."""
 
-    options: int
+
+# A move is a state and the thread to run in it. For each, the fewest preemptions with which it has been reached.
+Explored = dict[int | None, int]
+
+
+class Plan(NamedTuple):
+    # The option to take at each decision. After these, always the first.
+    choices: tuple[int, ...]
+    # Where a switch is worth trying.
+    places: frozenset[object]
+    explored: Explored
+
+
+class Decision(NamedTuple):
+    """A moment at which more than one thread could go on. A move is None where states cannot be compared."""
+
+    moves: list[int | None]
     preempts: bool
 
 
@@ -50,11 +66,8 @@ class _Spin:
 
 
 class Run(Director):
-    def __init__(self, choices: Sequence[int], places: set[object] | None, in_process: bool = True) -> None:
-        """`places` says where a switch is worth trying, and None means everywhere.
-
-        Servers share no memory, so when not `in_process` only a `switch_point` is a place to switch.
-        """
+    def __init__(self, plan: Plan, in_process: bool) -> None:
+        """Servers share no memory, so when not `in_process` only a `switch_point` is a place to switch."""
         self.decisions: list[Decision] = []
         self.events: list[Event] = []
         self.conflicts = Conflicts()
@@ -64,8 +77,14 @@ class Run(Director):
         self.longest_timeout: dict[Task, float] = {}
         # What each thread's library call in progress is touching.
         self.within: dict[Task, list[Access]] = {}
-        self._choices, self._places, self._in_process = choices, places, in_process
-        self._wanted: set[object] = set()
+        self._choices, self._places, self._explored = plan
+        self._in_process = in_process
+        self._states = States()
+        self._calls_ended: list[str] = []
+        # For each lock, its place in each thread that has used it: the thread, and how many locks it had met before.
+        self._lock_places: dict[object, dict[Task, object]] = {}
+        self._locks_met: Counter[Task] = Counter()
+        self._looks_without_lock = False
         self._offering = False
         self._starting: set[Task] = set()
         self._spins: dict[Task, _Spin] = {}
@@ -75,7 +94,13 @@ class Run(Director):
 
     @property
     def places_found(self) -> set[object]:
-        return self._wanted | {touch.site for pair in self.conflicts.pairs for touch in pair}
+        found: set[object] = {touch.site for pair in self.conflicts.pairs for touch in pair}
+        # With one lock around everything, a thread that runs during another's turn can only block at once.
+        # Otherwise it can get something done first, and blocking then hands the turn back for free.
+        shared = [places.values() for places in self._lock_places.values() if len(places) > 1]
+        if shared and (found or self._looks_without_lock or len(shared) > 1):
+            found.add(RELEASES)
+        return found.union(*shared)
 
     def record(self, kind: Any, line: Line | None = None, text: str = "") -> None:
         self.events.append(Event(world.current, kind, line, text))
@@ -86,15 +111,24 @@ class Run(Director):
         # A switch before the call's first step would be the same as one before the call.
         self._starting.add(world.current)
         self._spins.pop(world.current, None)
+        # Which orders may explain a call depends on what had ended when it began, and on the time.
+        self._states.observe((world.now, *sorted(self._calls_ended)))
         self.record("start", text=label)
 
+    def end_call(self, answer: str) -> None:
+        self._states.observe(world.now)
+        self._calls_ended.append(world.current.name)
+        self.record("answer", text=answer)
+
     def touch(self, site: Site, accesses: list[Access]) -> None:
-        worth_it = bool(accesses) and (self._places is None or site in self._places)
+        worth_it = bool(accesses) and site in self._places
         if worth_it:
             self.switch_point(site)
         task = world.current
         for access in accesses:
             self.conflicts.note(task, site, access)
+            if worth_it:
+                (self._states.write if access[2] else self._states.read)(access[0])
         self.events.append(Event(task, "step" if worth_it else "idle", site.line))
         self._count_step()
 
@@ -113,6 +147,7 @@ class Run(Director):
         self.record("remark", line, text)
 
     def _offer(self) -> None:
+        self._states.observe(None)
         self._offering = True
         world.hand_over()
 
@@ -123,6 +158,7 @@ class Run(Director):
 
     def choose(self, ready: list[Task]) -> Task:
         offering, self._offering = self._offering, False
+        self.steps += 1
         if world.main in ready:
             return world.main
         if self._owed_turns:
@@ -131,15 +167,28 @@ class Run(Director):
         preempts = current in ready
         if preempts:
             ready = [current, *(task for task in ready if offering and task is not current)]
-        choice = 0
-        if len(ready) > 1:
-            if len(self.decisions) < len(self._choices):
-                choice = min(self._choices[len(self.decisions)], len(ready) - 1)
-            self.decisions.append(Decision(len(ready), preempts))
-            self.preemptions += preempts and choice > 0
+        chosen = self._decide(ready, preempts) if len(ready) > 1 else ready[0]
         for owed in self._owed_turns.values():
-            owed.discard(ready[choice])
-        return ready[choice]
+            owed.discard(chosen)
+        return chosen
+
+    def _decide(self, options: list[Task], preempts: bool) -> Task:
+        if len(self.decisions) < len(self._choices):
+            choice = min(self._choices[len(self.decisions)], len(options) - 1)
+            self.decisions.append(Decision([], preempts))
+            self.preemptions += preempts and choice > 0
+            return options[choice]
+        if not self._in_process or self._owed_turns:
+            self.decisions.append(Decision([None] * len(options), preempts))
+            return options[0]
+        state = self._states.key()
+        moves: list[int | None] = [hash((state, self._states.of(task))) for task in options]
+        self.decisions.append(Decision(moves, preempts))
+        if self._explored.get(moves[0], self.preemptions + 1) <= self.preemptions:
+            world.interruption = Redundant()
+            return world.main
+        self._explored[moves[0]] = self.preemptions
+        return options[0]
 
     def loop_turned(self) -> None:
         self._count_step()
@@ -162,8 +211,10 @@ class Run(Director):
 
     def clock_read(self) -> None:
         if self._in_process and (line := student_line(sys._getframe(2))):
+            self._looks_without_lock |= not world.current.locks
             self.switch_point(line)
             self.record("clock", line)
+            self._states.observe(world.now)
 
     def clock_moved(self) -> None:
         self.instants.append(world.now)
@@ -175,21 +226,33 @@ class Run(Director):
     def spawned(self, task: Task) -> None:
         self.conflicts.publish(world.current, task)
         self.conflicts.learn(task, task)
+        self._states.inherit(task)
 
     def joined(self, task: Task) -> None:
         self.conflicts.join(world.current, task)
 
+    def _is_shared(self, lock: Any) -> bool:
+        """A lock that only one thread uses is no place to switch."""
+        if isinstance(lock, Signal):
+            return False
+        task, places = world.current, self._lock_places.setdefault(lock, {})
+        if task not in places:
+            self._locks_met[task] += 1
+            places[task] = task.name, self._locks_met[task]
+        return places[task] in self._places
+
     def acquiring(self, lock: Any, patient: bool) -> None:
-        if self._in_process:
-            if not patient and lock.holder is not world.current and not isinstance(lock, Signal):
-                # Only code that looks at a lock without waiting can tell when it was released.
-                self._wanted.add(RELEASES)
-            if lock.holder is not world.current and not (isinstance(lock, Signal) and lock.holder is None):
-                self.switch_point(student_line(sys._getframe(2)))
+        if self._in_process and lock.holder is not world.current:
+            self._looks_without_lock |= not patient and not isinstance(lock, Signal)
+            if self._is_shared(lock):
+                self.switch_point(lock)
+            if not patient:
+                self._states.read(lock)
 
     def acquired(self, lock: Any) -> None:
         if self._in_process:
             self.conflicts.learn(world.current, lock)
+            self._states.write(lock)
             if not isinstance(lock, Signal):
                 self.record("lock", lock.taken_at)
 
@@ -204,12 +267,14 @@ class Run(Director):
             # `Condition` is only asking whether its own lock is held.
             return
         self.longest_timeout[task] = max(self.longest_timeout.get(task, 0), timeout)
+        self._states.read(lock)
         self.record("refused", student_line(sys._getframe(2)))
         self._spins.setdefault(task, _Spin()).refused = True
         self.loop_turned()
 
     def releasing(self, lock: Any) -> None:
         if self._in_process:
-            if not isinstance(lock, Signal) and (self._places is None or RELEASES in self._places):
-                self.switch_point((RELEASES, lock.taken_at))
+            if self._is_shared(lock) and RELEASES in self._places:
+                self.switch_point((RELEASES, lock))
+            self._states.write(lock)
             self.conflicts.publish(world.current, lock)

@@ -1,17 +1,17 @@
 """Tries schedules in order of fewest preemptions, so that the first one to fail is the simplest."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from grader.races.run import Run
+from grader.races.run import Explored, Plan, Run
 from grader.verdicts import Undecided
 
-MAX_SCHEDULES = 20_000
-MAX_STEPS = 4_000_000
+MAX_SCHEDULES = 10_000
+MAX_STEPS = 2_000_000
 
-# Plays the choices, switching only at the given places. Returns the run, and what went wrong in it.
-Play = Callable[[Sequence[int], set[object] | None], tuple[Run, BaseException | None]]
+# Returns the run, and what went wrong in it.
+Play = Callable[[Plan], tuple[Run, BaseException | None]]
 
 
 class Searched(NamedTuple):
@@ -19,34 +19,38 @@ class Searched(NamedTuple):
     failure: BaseException | None
 
 
-def search(play: Play, bound: int, prune: bool = True) -> Searched:
-    places: set[object] | None = set() if prune else None
+def search(play: Play, bound: int) -> Searched:
+    places: frozenset[object] = frozenset()
     schedules = steps = 0
-    pending = _first_schedule(bound)
+    pending, explored = _from_the_start(bound)
     while waiting := [preemptions for preemptions, queue in enumerate(pending) if queue]:
         preemptions = waiting[0]
-        choices = pending[preemptions].popleft()
-        run, failure = play(choices, places)
+        choices, last_move = pending[preemptions].popleft()
+        if explored.get(last_move, preemptions) < preemptions:
+            continue
+        run, failure = play(Plan(choices, places, explored))
         schedules, steps = schedules + 1, steps + run.steps
-        if places is not None and not (found := run.places_found) <= places:
+        if not (found := run.places_found) <= places:
             # A new place to switch changes what every choice means.
             places |= found
-            pending = _first_schedule(bound)
+            pending, explored = _from_the_start(bound)
             continue
         if failure:
             return Searched(schedules, failure)
         if schedules >= MAX_SCHEDULES or steps >= MAX_STEPS:
             raise Undecided(
                 f"No race in {schedules:,} schedules, but the search could not finish. "
-                "Code that shares less outside its locks has fewer schedules."
+                "Code that shares less, behind fewer locks, has fewer schedules."
             )
-        for index in range(len(choices), len(run.decisions)):
-            options, preempts = run.decisions[index]
-            if preemptions + preempts <= bound:
-                defaults = (0,) * (index - len(choices))
-                pending[preemptions + preempts].extend((*choices, *defaults, other) for other in range(1, options))
+        for index, (moves, preempts) in enumerate(run.decisions[len(choices) :]):
+            cost = preemptions + preempts
+            for option, move in enumerate(moves):
+                if option and cost <= bound and (move is None or explored.get(move, bound + 1) > cost):
+                    pending[cost].append(((*choices, *(0,) * index, option), move))
+                    if move is not None:
+                        explored[move] = cost
     return Searched(schedules, None)
 
 
-def _first_schedule(bound: int) -> list[deque[tuple[int, ...]]]:
-    return [deque([()]), *(deque() for _ in range(bound))]
+def _from_the_start(bound: int) -> tuple[list[deque[tuple[tuple[int, ...], int | None]]], Explored]:
+    return [deque([((), None)]), *(deque() for _ in range(bound))], {}

@@ -21,7 +21,23 @@ THEME = Theme(
     }
 )
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-PLAIN = str.maketrans({"✓": "+", "✗": "x", "←": "<-", "→": "->", "·": "-", "█": "#", "░": ".", "─": "-", "…": "~"})
+PLAIN = str.maketrans(
+    {
+        "✓": "+",
+        "✗": "x",
+        "←": "<-",
+        "→": "->",
+        "↑": "^",
+        "↓": "v",
+        "·": "-",
+        "█": "#",
+        **dict.fromkeys("▁▂▃", "_"),
+        **dict.fromkeys("▄▅▆▇", "="),
+        "░": ".",
+        "─": "-",
+        "…": "~",
+    }
+)
 MARKS = {"passed": "✓", "failed": "✗", "skipped": "-", "undecided": "?"}
 
 

@@ -14,9 +14,10 @@ from grader.workspace.store import Workspace
 STYLES = {"complete": "green", "failing": "red", "not started": "dim"}
 
 
-def level_bar(level: list[Standing]) -> Text:
-    done = sum(each.state == "complete" for each in level)
-    return Text.assemble(("█" * done, "green"), ("░" * (len(level) - done), "dim"), f" {done}/{len(level)}")
+def level_bar(level: list[Standing], counted: bool = True) -> Text:
+    done = [each.state == "complete" for each in level]
+    cells = (("█", "green") if complete else ("░", "dim") for complete in done)
+    return Text.assemble(*cells, f" {sum(done)}/{len(done)}" * counted)
 
 
 def by_level(everything: list[Standing]) -> list[tuple[str, list[Standing]]]:
@@ -31,7 +32,7 @@ def lesson_lines(everything: list[Standing], current: Lesson) -> list[Text]:
         lines.append(Text.assemble(literal(title, "bold"), "  ", level_bar(level)))
         for each in level:
             lesson = each.lesson
-            score = "" if each.score is None or (each.state == "not started" and not each.score) else each.score
+            score = "" if each.score is None or (each.state.startswith("not") and not each.score) else each.score
             line = literal(f"{'>' if lesson is current else ' '} {lesson.number:>2}  ")
             line += literal(f"{lesson.title:<{title_width}}  ", "bold" if lesson is current else "")
             line.append(f"{lesson.id:<{id_width}}  ", "dim")

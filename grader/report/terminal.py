@@ -44,27 +44,26 @@ def _points(score: float | None) -> str:
     return "?" if score is None else f"{score:g}"
 
 
-def first_problem(result: Result) -> Check | None:
-    return next(iter(result.failures or result.undecided), None)
+def check_lines(result: Result, width: int) -> Iterator[RenderableType]:
+    for check in result.checks:
+        yield check_line(check, width)
+        if check.status == "passed" and check.evidence:
+            yield Indented(draw_evidence(check.evidence), "dim")
 
 
-def explanation(result: Result, check: Check) -> Iterator[RenderableType]:
+def draw_failure(result: Result, check: Check) -> Iterator[RenderableType]:
+    yield Text.assemble((MARKS[check.status], check.status), " ", literal(check.name, "bold"))
     yield Indented(draw_evidence(check.evidence))
-    if result.diagnosis and check is first_problem(result):
+    if result.diagnosis and check is result.first_problem:
         yield Text()
         yield Indented(prose(result.diagnosis, "yellow"))
 
 
 def draw_result(result: Result, width: int, verbose: bool = False) -> Group:
-    parts: list[RenderableType] = [heading(result), Text()]
-    for check in result.checks:
-        parts.append(check_line(check, width))
-        if check.status == "passed" and check.evidence:
-            parts.append(Indented(draw_evidence(check.evidence), "dim"))
-    first = first_problem(result)
+    parts: list[RenderableType] = [heading(result), Text(), *check_lines(result, width)]
+    first = result.first_problem
     for check in [*result.failures, *result.undecided] if verbose else [first] if first else []:
-        title = Text.assemble((MARKS[check.status], check.status), " ", literal(check.name, "bold"))
-        parts += [Text(), title, *explanation(result, check)]
+        parts += [Text(), *draw_failure(result, check)]
     if not verbose and len(result.failures) > 1:
         parts += [Text(), Text("Mend this one first. --verbose shows the other failures.", "dim")]
     parts += [Text(), *(prose(note, "dim") for note in result.notes), score_line(result)]

@@ -13,12 +13,11 @@ from typing import Any
 import redis
 
 from grader.processes import die_with_parent
-from grader.servers.locate import INSTALL, NEEDS_REAL, find_server
+from grader.servers.locate import NEEDS_REAL, OLDEST_VERSION, ON_STAND_IN, find_server
 from grader.verdicts import Fault, Undecided
 from grader.virtual.clocks import WALL_ORIGIN
 from grader.virtual.world import Machine, world
 
-OLDEST_VERSION = 7
 SOCKET = "redis.sock"
 LONGEST_SOCKET_PATH = 100
 START_ATTEMPTS = 40_000
@@ -110,7 +109,7 @@ class RealServer:
 
 class StandIn:
     is_real = False
-    description = f"Graded on the embedded stand-in, as no Redis {OLDEST_VERSION} was found. {INSTALL}"
+    description = ON_STAND_IN
 
     def __init__(self) -> None:
         import fakeredis

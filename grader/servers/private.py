@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NoReturn
@@ -52,6 +52,7 @@ class PrivateRedis:
     @contextmanager
     def installed(self) -> Iterator["PrivateRedis"]:
         stand_ins: dict[str, object] = {
+            "redis.ConnectionPool.__init__": _speaking_resp2(redis.ConnectionPool.__init__),
             "redis.ConnectionPool.make_connection": lambda pool: self._connect(pool),
             "redis.BlockingConnectionPool.make_connection": lambda pool: self._connect(pool),
             "redis.asyncio.ConnectionPool.make_connection": _refuse_async,
@@ -70,9 +71,14 @@ class PrivateRedis:
                 self.store.backend.close()
 
 
+def _speaking_resp2(make_pool: Callable[..., None]) -> Callable[..., None]:
+    """A client parses replies by its pool's protocol, and our connections speak only this one."""
+    return lambda *args, **settings: make_pool(*args, **settings | {"protocol": 2, "maint_notifications_config": None})
+
+
 def _identities() -> dict[str, object]:
-    """Each server has a process id and a host name of its own."""
-    real_pid = os.getpid
+    """Each server has a process id, a host name and a salt for `hash` of its own."""
+    real_pid, real_hash = os.getpid, hash
 
     def pid() -> int:
         # Only the student sees it: redis-py and the grader use theirs to notice a fork.
@@ -82,7 +88,16 @@ def _identities() -> dict[str, object]:
     def host() -> str:
         return f"server{world.current.machine.number}"
 
-    return {"os.getpid": pid, "socket.gethostname": host, "platform.node": host}
+    def salted_hash(value: object) -> int:
+        number = world.current.machine.number
+        salted = number and _holds_text(value) and is_students(sys._getframe(1).f_code)
+        return real_hash((number, value) if salted else value)
+
+    return {"builtins.hash": salted_hash, "os.getpid": pid, "socket.gethostname": host, "platform.node": host}
+
+
+def _holds_text(value: object) -> bool:
+    return isinstance(value, (str, bytes)) or (isinstance(value, (tuple, frozenset)) and any(map(_holds_text, value)))
 
 
 def _refuse_async(pool: object) -> NoReturn:

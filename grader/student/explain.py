@@ -7,7 +7,7 @@ from types import ModuleType
 
 from grader.errors import nearest
 from grader.result import Evidence, Excerpt, Prose
-from grader.student.frames import PREFIX, Line, is_students, line_of, quote, student_line
+from grader.student.frames import PREFIX, Line, is_loader, is_students, line_of, quote, student_line
 from grader.student.meter import NobodyTypes
 from grader.verdicts import Failure, Missing
 from grader.virtual.threads import Lock, Signal
@@ -35,7 +35,7 @@ def is_students_own(thing: object) -> bool:
     if not isinstance(thing, ModuleType):
         kind = thing if isinstance(thing, type) else type(thing)
         thing = sys.modules.get(kind.__module__)
-    return hasattr(getattr(thing, "__loader__", None), "submission")
+    return is_loader(getattr(thing, "__loader__", None))
 
 
 def failure(error: BaseException) -> Failure:

@@ -28,6 +28,11 @@ def is_students(code: CodeType) -> bool:
     return code.co_filename.startswith(PREFIX)
 
 
+def is_loader(thing: object) -> bool:
+    """Whether this is what imports the student's files."""
+    return type(thing).__module__ == "grader.student.loader"
+
+
 def line_of(code: CodeType, number: int | None) -> Line:
     return Line(code.co_filename.removeprefix(PREFIX), number or code.co_firstlineno)
 

@@ -1,9 +1,11 @@
 """Walks the objects that the student's code keeps alive."""
 
+import builtins
 import gc
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
+from importlib.machinery import ModuleSpec
 from types import (
     BuiltinFunctionType,
     CellType,
@@ -16,6 +18,7 @@ from types import (
     ModuleType,
 )
 
+from grader.student.frames import is_loader, is_students
 from grader.virtual.world import Task, World
 
 _SCALARS = (int, float, complex, str, bytes, type(None), range, CodeType)
@@ -30,7 +33,8 @@ _MADE_IN_PYTHON, _IMMUTABLE = 1 << 9, 1 << 8
 
 def _parts(thing: object) -> list[object]:
     if isinstance(thing, FunctionType):
-        return [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, thing.__dict__]
+        namespace = thing.__globals__ if is_students(thing.__code__) else None
+        return [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, thing.__dict__, namespace]
     if isinstance(thing, dict):
         return [*dict.keys(thing), *gc.get_referents(thing)]
     return gc.get_referents(thing)
@@ -41,10 +45,10 @@ def reachable(roots: Iterable[object], modules: Iterable[ModuleType]) -> Iterato
     modules = list(modules)
     names = {module.__name__ for module in modules}
     pending = [*roots, *map(vars, modules)]
-    seen = {id(vars(module).get(name)) for module in modules for name in ("__builtins__", "__spec__")}
+    seen = {id(vars(builtins))}
     while pending:
         thing = pending.pop()
-        if id(thing) in seen or isinstance(thing, (ModuleType, Task, World)):
+        if id(thing) in seen or isinstance(thing, (ModuleType, ModuleSpec, Task, World)) or is_loader(thing):
             continue
         seen.add(id(thing))
         if isinstance(thing, (type, FunctionType)) and thing.__module__ not in names:

@@ -13,6 +13,8 @@ from grader.result import Excerpt
 from grader.student.frames import outermost_student_frame
 from grader.verdicts import Failure
 
+CHARACTERS_BETWEEN_CHECKS = 1000
+
 
 class Meter:
     def __init__(self) -> None:
@@ -54,19 +56,25 @@ class Sink(io.TextIOWrapper):
     def __init__(self) -> None:
         super().__init__(io.FileIO("/dev/null", "w"), encoding="utf-8")
         self._call: FrameType | None = None
-        self._printed, self._sample = 0, ""
+        self._unchecked: list[str] = []
+        self._printed = self._unchecked_size = 0
 
     def write(self, text: str) -> int:
+        self._unchecked.append(text)
+        self._unchecked_size += len(text)
+        if self._unchecked_size >= CHARACTERS_BETWEEN_CHECKS:
+            self._check()
+        return len(text)
+
+    def _check(self) -> None:
+        recent, self._unchecked, self._unchecked_size = "".join(self._unchecked), [], 0
         # The limit is for one call into the student's code, so a print in a method is safe however often we call.
         if (call := outermost_student_frame(sys._getframe())) is not self._call:
-            self._call, self._printed, self._sample = call, 0, ""
-        self._printed += len(text)
-        if self._printed > meter.output_limit - 200:
-            self._sample += text[:200]
-            if self._printed > meter.output_limit:
-                self._call = None
-                raise flood(self._sample.partition("\n")[2] or self._sample)
-        return len(text)
+            self._call, self._printed = call, 0
+        self._printed += len(recent)
+        if self._printed > meter.output_limit:
+            self._call = None
+            raise flood(recent[:1000])
 
 
 class NobodyTypes(EOFError):

@@ -69,8 +69,7 @@ def run_program(loader: Loader, script: str | None, name: str, screen: TextIO, m
         except SystemExit as error:
             if error.code not in (None, 0) or (script is not None and explain.student_frames(error)):
                 raise
-        if script is None:
-            _await_threads(loader)
+        _await_threads(loader)
     except Verdict as verdict:
         return verdict
     except BaseException as error:

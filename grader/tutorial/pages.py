@@ -1,16 +1,21 @@
 """The pages of a lesson, shared by the single commands and the interactive course."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.table import Column, Table
 from rich.text import Text
 
 from grader.course.model import Lesson
 from grader.course.notes import split_note
 from grader.errors import GradeError
 from grader.files import read_text, shown
+from grader.grading.grade import source_of
 from grader.report.console import Indented, literal, prose
 from grader.report.markdown import LessonMarkdown, code
+
+NARROWEST_FOR_COLUMNS = 80
 
 
 def titled(title: str, *body: RenderableType) -> Group:
@@ -18,12 +23,13 @@ def titled(title: str, *body: RenderableType) -> Group:
 
 
 def task_page(lesson: Lesson, file: Path) -> Group:
-    parts: list[RenderableType] = [LessonMarkdown(lesson.text.task), Text()]
+    where = Text.assemble(("Task", "bold magenta"), "   your file is ", literal(shown(file), "bold cyan"))
+    parts: list[RenderableType] = [where, Text(), LessonMarkdown(lesson.text.task)]
     if lesson.expected_output.exists():
         who = "the lesson's demo prints with your code" if (lesson.folder / "demo.py").exists() else "it prints"
         expected = literal(read_text(lesson.expected_output).rstrip())
-        parts += [Text(f"Expected output: what {who}", "bold"), Text(), Indented(expected), Text()]
-    return titled("Task", *parts, Text.assemble("Your file: ", literal(shown(file), "bold cyan")))
+        parts += [Text(), Text(f"Expected output: what {who}", "bold"), Text(), Indented(expected)]
+    return Group(*parts)
 
 
 def hints_page(lesson: Lesson, count: int) -> Group:
@@ -46,3 +52,25 @@ def sample_solution(lesson: Lesson) -> tuple[str, str]:
 def solution_page(lesson: Lesson) -> Group:
     note, source = sample_solution(lesson)
     return titled("Sample solution", Indented(code(source)), Text(), prose(note))
+
+
+class _SideBySide:
+    """Two columns where they fit without wrapping much, and otherwise one above the other."""
+
+    def __init__(self, sources: dict[str, str]) -> None:
+        self._sources = sources
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
+        parts = [Group(Text(title, "bold"), code(source, numbered=True)) for title, source in self._sources.items()]
+        if options.max_width < NARROWEST_FOR_COLUMNS:
+            yield Group(parts[0], Text(), parts[1])
+            return
+        columns = Table.grid(Column(ratio=1), Column(ratio=1), padding=(0, 2), expand=True)
+        columns.add_row(*parts)
+        yield columns
+
+
+def comparison_page(lesson: Lesson, file: Path) -> Group:
+    note, source = sample_solution(lesson)
+    yours = source_of(file).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return Group(prose(note), Text(), _SideBySide({"Sample solution": source, "Yours": yours}))

@@ -1,8 +1,9 @@
 """Asks a quiz in the terminal."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from string import ascii_lowercase
+from typing import Protocol
 
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
@@ -11,55 +12,76 @@ from rich.text import Text
 from grader.course.answers import score_quiz
 from grader.course.model import Lesson
 from grader.course.quiz import Answer, Blank, Choice, Match, Question
-from grader.report.console import Indented, prose
+from grader.report.console import Indented, literal, prose
 from grader.report.markdown import LessonMarkdown, code
 from grader.result import QuizScore
 from grader.workspace.store import Workspace
 
-# Reads a line after a prompt. It raises EOFError when the student leaves.
-Ask = Callable[[str], str]
+
+class Asker(Protocol):
+    def show(self, part: RenderableType) -> None: ...
+    def ask(self, prompt: str) -> str: ...
+    def finish_question(self) -> None: ...
 
 
-def take_quiz(console: Console, workspace: Workspace, lesson: Lesson, ask: Ask) -> QuizScore:
+class Prompts:
+    """Asks line by line, leaving earlier questions on the screen."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+
+    def show(self, part: RenderableType) -> None:
+        self._console.print(part)
+
+    def ask(self, prompt: str) -> str:
+        self._console.print(literal(prompt), end="")
+        return input()
+
+    def finish_question(self) -> None:
+        self._console.line()
+
+
+def take_quiz(asker: Asker, workspace: Workspace, lesson: Lesson) -> QuizScore:
     """Asks what is still unanswered or, when nothing is, everything. Each answer is saved at once."""
     answered = score_quiz(lesson, workspace.answers(lesson)).credits
     for question in [each for each in lesson.quiz if each.id not in answered] or lesson.quiz:
-        console.print(Text(), question_page(lesson, question))
-        answer = _obtain(console, question, ask)
+        asker.show(question_page(lesson, question))
+        answer = _obtain(asker, question)
         workspace.save_answers(lesson, {question.id: answer})
-        console.print(Text(), feedback(question, answer), sep="")
+        asker.show(Group(Text(), feedback(question, answer)))
+        asker.finish_question()
     return score_quiz(lesson, workspace.answers(lesson))
 
 
 def question_page(lesson: Lesson, question: Question) -> Group:
     title = Text(f"Question {lesson.quiz.index(question) + 1} of {len(lesson.quiz)}", "bold magenta")
     listing: list[RenderableType] = [Text(), Indented(code(question.code))] if question.code else []
-    return Group(Text(), title, LessonMarkdown(question.ask), *listing, Text())
+    return Group(title, LessonMarkdown(question.ask), *listing, Text())
 
 
-def _obtain(console: Console, question: Question, ask: Ask) -> Answer:
+def _obtain(asker: Asker, question: Question) -> Answer:
     if isinstance(question, (Choice, Match)):
         options = random.sample(question.options, len(question.options))
         listing = Table.grid(padding=(0, 1))
         for letter, option in zip(ascii_lowercase, options, strict=False):
             listing.add_row(Text(f"  {letter})", "bold"), prose(option))
-        console.print(listing, Text(), sep="")
+        asker.show(Group(listing, Text()))
         if isinstance(question, Match):
-            return {term: _pick(console, f"{term} -> ", options, ask) for term in question.pairs}
-        return _pick(console, "Your answer: ", options, ask)
+            return {term: _pick(asker, f"{term} -> ", options) for term in question.pairs}
+        return _pick(asker, "Your answer: ", options)
     prompt = "Fill the blank: " if isinstance(question, Blank) else "Your number: "
-    while misfit := question.misfit(typed := ask(prompt).strip()):
-        console.print(prose(misfit if typed else "Type an answer.", "yellow"))
+    while misfit := question.misfit(typed := asker.ask(prompt).strip()):
+        asker.show(prose(misfit if typed else "Type an answer.", "yellow"))
     return typed
 
 
-def _pick(console: Console, prompt: str, options: Sequence[str], ask: Ask) -> str:
+def _pick(asker: Asker, prompt: str, options: Sequence[str]) -> str:
     letters = dict(zip(ascii_lowercase, options, strict=False))
     while True:
-        typed = ask(prompt).strip()
+        typed = asker.ask(prompt).strip()
         if chosen := letters.get(typed.lower().rstrip(").")) or (typed in options and typed):
             return chosen
-        console.print(Text(f"Type a letter from a to {max(letters)}.", "yellow"))
+        asker.show(Text(f"Type a letter from a to {max(letters)}.", "yellow"))
 
 
 def feedback(question: Question, answer: Answer) -> Group:

@@ -17,6 +17,8 @@ WEEK = 7 * 24 * 3600 * SECOND
 MONOTONIC_ORIGIN = WEEK
 WALL_ORIGIN = 5000 * WEEK
 
+BUSY_TURNS_PER_MICROSECOND = 50
+
 _RealDatetime = datetime.datetime
 
 
@@ -75,8 +77,14 @@ class Datetime(_RealDatetime, metaclass=_AnyDatetime):
 class Selector(selectors.SelectSelector):
     """An event loop with nothing to do waits here, so this is where its timers come due."""
 
+    _busy_turns = 0
+
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
         poll = super().select
+        # On a real clock even a wait that rounds to nothing ends, so a loop that never rests takes a little time.
+        self._busy_turns = self._busy_turns + 1 if timeout == 0 else 0
+        if self._busy_turns % BUSY_TURNS_PER_MICROSECOND == BUSY_TURNS_PER_MICROSECOND - 1:
+            world.advance_to(world.now + 1000)
         if timeout is None or timeout > 0:
             try:
                 world.wait(lambda: bool(poll(0)), timeout, self)

@@ -8,9 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from grader.checks.plugin import blank_check
-from grader.result import Check, Prose
 from grader.worker import postmortem, runner
-from grader.worker.protocol import CheckJob, Outcome, ScriptJob
+from grader.worker.protocol import CheckJob, Outcome, ScriptJob, SimulationJob
 from grader.worker.supervisor import supervise
 
 
@@ -47,15 +46,18 @@ def run_checks(job: CheckJob, items: list[pytest.Item], channel: socket.socket) 
     return total
 
 
-def run_script(job: ScriptJob, channel: socket.socket) -> Outcome:
+def run_once(job: ScriptJob | SimulationJob, channel: socket.socket) -> Outcome:
     limits = job.limits
-    if job.attached:
-        # The user is there, and may be thinking about what to type.
-        limits = replace(limits, wall_seconds=math.inf)
-    if job.real:
-        limits = replace(limits, cpu_seconds=math.inf, memory_mib=math.inf)
-    outcomes, death = supervise(partial(runner.run_script, job), limits, channel)
-    if outcomes:
+    if isinstance(job, SimulationJob):
+        work = partial(runner.run_simulation, job)
+    else:
+        work = partial(runner.run_script, job)
+        if job.attached:
+            # The user is there, and may be thinking about what to type.
+            limits = replace(limits, wall_seconds=math.inf)
+        if job.real:
+            limits = replace(limits, cpu_seconds=math.inf, memory_mib=math.inf)
+    outcomes, death = supervise(work, limits, channel)
+    if outcomes or not death:
         return outcomes[0]
-    evidence = postmortem.failure(death, job.submission, limits).evidence if death else (Prose("No answer."),)
-    return Outcome([Check("script", job.script_name, "output", 0, "failed", evidence)])
+    return Outcome([replace(runner.SCRIPT, evidence=postmortem.failure(death, job.submission, limits).evidence)])

@@ -20,7 +20,7 @@ from grader.checks import plugin
 from grader.processes import adopt_orphans
 from grader.worker import jobs, supervisor
 from grader.worker.process import CHANNEL_FD
-from grader.worker.protocol import CheckJob, Outcome, ScriptJob
+from grader.worker.protocol import AnyJob, CheckJob, Outcome
 
 UNUSED_PLUGINS = (
     "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
@@ -38,11 +38,11 @@ class Keeper:
         self._errors: list[str] = []
         self.job = self._next_job()
 
-    def _next_job(self) -> CheckJob | ScriptJob:
+    def _next_job(self) -> AnyJob:
         line = self._requests.readline()
         if not line:
             raise supervisor.HungUp
-        job: CheckJob | ScriptJob = msgspec.json.decode(line, type=CheckJob | ScriptJob)
+        job: AnyJob = msgspec.json.decode(line, type=AnyJob)
         return job
 
     def pytest_collection(self) -> bool:
@@ -62,10 +62,10 @@ class Keeper:
         except (supervisor.HungUp, ConnectionError):
             os._exit(0)
 
-    def _do(self, job: CheckJob | ScriptJob, session: pytest.Session) -> Outcome:
+    def _do(self, job: AnyJob, session: pytest.Session) -> Outcome:
         try:
-            if isinstance(job, ScriptJob):
-                return jobs.run_script(job, self.channel)
+            if not isinstance(job, CheckJob):
+                return jobs.run_once(job, self.channel)
             items = self._collect(session, Path(job.course, "lessons", job.submission.lesson, "checks.py"))
             if self._errors:
                 return Outcome(fault="\n".join(self._errors))

@@ -55,6 +55,34 @@ class ScriptJob(Job, frozen=True):
     show_commands: bool = False
 
 
+class Simulation(Struct, frozen=True):
+    """A lesson's `simulate.yaml`."""
+
+    name: str = field(name="class")
+    arguments: str
+    call: str
+    window: Positive
+    traffic: str
+    reference: str = ""
+    compare: bool = False
+
+
+class Traffic(Struct, frozen=True):
+    about: str
+    times: list[float]
+    users: list[str]
+    costs: list[int]
+
+
+class SimulationJob(Job, frozen=True):
+    simulation: Simulation
+    traffic: Traffic
+    use_reference: bool
+
+
+AnyJob = CheckJob | ScriptJob | SimulationJob
+
+
 class Findings(Struct):
     """What a run found out on the way."""
 
@@ -66,4 +94,5 @@ class Outcome(Struct):
     checks: list[Check] = []
     findings: Findings = field(default_factory=Findings)
     output: str = ""
+    delays: list[float | None] = []
     fault: str | None = None

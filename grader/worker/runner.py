@@ -13,11 +13,16 @@ from grader.checks import plugin
 from grader.checks.judge import judge
 from grader.checks.session import session
 from grader.result import Check, Prose
+from grader.student import explain
 from grader.student.meter import NoInput, Sink, meter
 from grader.student.program import run_program
 from grader.verdicts import Fault, Missing, Undecided, Unloadable, Verdict
-from grader.worker.protocol import CheckJob, Outcome, ScriptJob
+from grader.worker.protocol import CheckJob, Outcome, ScriptJob, SimulationJob
+from grader.worker.simulator import play_traffic
 from grader.worker.supervisor import Send
+
+# How a job that has no checks reports its ending.
+SCRIPT = Check("script", "script", "output", 0, "failed")
 
 
 def skipped(check: Check, why: str) -> Check:
@@ -73,7 +78,7 @@ def run_checks(job: CheckJob, items: list[pytest.Item], earlier: list[Check], se
             else:
                 meter.renew()
                 catcher.error = None
-                config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+                config.hook.pytest_runtest_protocol(item=item, nextitem=next(iter(items[len(done) + 1 :]), None))
                 verdict = catcher.error and judge(catcher.error, item, Path(job.course))
                 if isinstance(verdict, Fault):
                     return send(Outcome(fault=str(verdict)))
@@ -105,5 +110,16 @@ def run_script(job: ScriptJob, send: Send) -> None:
     sys.stdout.flush()
     if isinstance(verdict, Fault):
         return send(Outcome(fault=str(verdict)))
-    check = _concluded(Check("script", job.script_name, "output", 0, "failed"), verdict, [])
+    check = _concluded(SCRIPT, verdict, [])
     send(Outcome([check], loader.findings, captured.getvalue()))
+
+
+def run_simulation(job: SimulationJob, send: Send) -> None:
+    _detach()
+    with session(job.submission) as loader:
+        try:
+            outcome = Outcome(delays=play_traffic(loader, job))
+        except BaseException as error:
+            verdict = error if isinstance(error, Verdict) else explain.failure(error)
+            outcome = Outcome([_concluded(SCRIPT, verdict, [])])
+    send(outcome)

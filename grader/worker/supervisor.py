@@ -22,7 +22,7 @@ from grader.student.meter import meter
 from grader.worker.protocol import Limits, Outcome
 
 POLL_SECONDS = 0.05
-MAX_REPORT_BYTES = 20_000_000
+MAX_REPORT_BYTES = 45_000_000
 
 Send = Callable[[Outcome], None]
 Cause = Literal["cpu", "memory", "wall", "exit"]

@@ -8,6 +8,7 @@ import msgspec
 from grader.course.model import COURSE_FILE, Course, built_in_course
 from grader.errors import GradeError
 from grader.files import shown
+from grader.workspace.progress import decode_stored
 
 FORMAT = 1
 STATE = ".grade"
@@ -40,13 +41,8 @@ def link_to(course: Course, workspace: Path) -> CourseLink:
 
 
 def read_link(workspace: Path) -> CourseLink | None:
-    try:
-        link = msgspec.json.decode((workspace / STATE / LINK_FILE).read_bytes(), type=CourseLink)
-    except (OSError, ValueError, msgspec.DecodeError):
-        return None
-    if link.format > FORMAT:
-        raise GradeError(f"{shown(workspace)} was made by a newer grader. Upgrade this one.")
-    return link
+    path = workspace / STATE / LINK_FILE
+    return decode_stored(path, path.read_bytes(), CourseLink, FORMAT) if path.is_file() else None
 
 
 def find_course(given: Path | None, workspace: Path) -> Course:

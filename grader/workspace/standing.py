@@ -6,7 +6,7 @@ from typing import Literal
 from grader.course.answers import score_quiz
 from grader.course.model import Lesson
 from grader.grading.grade import digest, source_of
-from grader.result import QuizScore
+from grader.result import QuizScore, mean_score, tenths
 from grader.workspace.store import Workspace
 
 State = Literal["not started", "not graded", "failing", "undecided", "stale", "quiz to do", "complete"]
@@ -25,7 +25,7 @@ class Standing:
 
     @property
     def score(self) -> float | None:
-        return None if self.code_score is None else round(self.code_score + self.quiz.score, 1)
+        return None if self.code_score is None else tenths(self.code_score + self.quiz.score)
 
 
 def standing(workspace: Workspace, lesson: Lesson) -> Standing:
@@ -43,7 +43,7 @@ def standing(workspace: Workspace, lesson: Lesson) -> Standing:
         state = "complete" if quiz.passed else "quiz to do"
     else:
         state = "undecided" if graded.share is None else "failing"
-    score = None if graded.share is None else round(graded.share * lesson.weights.code, 1)
+    score = None if graded.share is None else tenths(graded.share * lesson.weights.code)
     return Standing(lesson, state, score, quiz)
 
 
@@ -52,8 +52,7 @@ def standings(workspace: Workspace) -> list[Standing]:
 
 
 def course_total(all_standings: list[Standing]) -> float | None:
-    scores = [each.score for each in all_standings if each.score is not None]
-    return round(sum(scores) / len(scores), 1) if len(scores) == len(all_standings) else None
+    return mean_score([each.score for each in all_standings])
 
 
 def current_lesson(workspace: Workspace) -> Lesson:

@@ -17,11 +17,7 @@ from grader.files import shown, unused_name, write_whole
 from grader.grading.grade import digest, source_of
 from grader.result import Result
 from grader.workspace.locate import LINK_FILE, STATE, link_to, read_link
-from grader.workspace.progress import FORMAT, Graded, Progress
-
-
-class _Version(msgspec.Struct):
-    format: int
+from grader.workspace.progress import FORMAT, Graded, Progress, decode_stored
 
 
 class Workspace:
@@ -71,20 +67,12 @@ class Workspace:
                 self._say(f"{shown(path)} is missing. Grading your files again to recover your progress.")
                 self.lost_progress = True
             return Progress(FORMAT)
-        try:
-            if msgspec.json.decode(stored, type=_Version).format > FORMAT:
-                raise GradeError(f"{shown(path)} was written by a newer grader. Upgrade this one.")
-            return msgspec.json.decode(stored, type=Progress)
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            kept = self._set_aside(path)
-            self._say(f"{shown(path)} is damaged, and is kept as {kept}. Grading your files again.")
-            self.lost_progress = True
-            return Progress(FORMAT)
-
-    def _set_aside(self, path: Path) -> str:
-        kept = unused_name(path.with_suffix(f".damaged{path.suffix}"))
-        path.rename(kept)
-        return shown(kept)
+        if progress := decode_stored(path, stored, Progress, FORMAT):
+            return progress
+        kept = path.rename(unused_name(path.with_suffix(".damaged.json")))
+        self._say(f"{shown(path)} is damaged, and is kept as {shown(kept)}. Grading your files again.")
+        self.lost_progress = True
+        return Progress(FORMAT)
 
     def is_untouched(self, lesson: Lesson) -> bool:
         """Whether the file is the starter, as it is now or as it was when it was copied."""

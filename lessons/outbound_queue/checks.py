@@ -16,9 +16,9 @@ class ApiError(Exception):
 
 
 @pytest.fixture
-def play(_loader, run_async, clock):
+def play(restart_student, run_async, clock):
     # Each history gets the module as it is right after its import, so state on the class fails only its own check.
-    return Harness(lambda: _loader.fresh()[0], run_async, clock)
+    return Harness(restart_student, run_async, clock)
 
 
 def is_near(got, expected):

@@ -1,0 +1,1 @@
+"""Handing work in, and grading a whole class."""

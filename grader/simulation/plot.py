@@ -1,0 +1,66 @@
+"""Plots a simulation in the terminal: allowed requests above the time axis, denied ones below it."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from rich.console import Group
+from rich.text import Text
+
+from grader.report.console import literal
+from grader.simulation.simulate import Chart
+
+LABEL_WIDTH = 14
+SHADES = " ▁▂▃▄▅▆▇█"
+
+
+def plot(chart: Chart, width: int, height: int = 7) -> Group:
+    allowed, denied, step = _fitted(chart, width)
+    top = max(*allowed, *denied, 1)
+    rows_below = max(math.ceil(max(denied) / top * height), 1)
+    lines = [literal(f"{chart.title} ({chart.whose})", "bold"), literal(chart.traffic, "dim"), Text()]
+    for row in range(height - 1, -1, -1):
+        label = f"allowed {top:,}" if row == height - 1 else ""
+        lines.append(_line(label, "".join(_shade(count / top * height - row) for count in allowed), "green"))
+    lines.append(Text(f"{0:>{LABEL_WIDTH - 1}} " + "─" * len(allowed), "dim"))
+    for row in range(rows_below):
+        label = f"denied {max(denied):,}" if row == rows_below - 1 else ""
+        lines.append(_line(label, "".join("░" if count / top * height > row else " " for count in denied), "red"))
+    return Group(*lines, *_axis(len(allowed), step), Text(), Text(chart.summary, "bold"))
+
+
+def plot_side_by_side(charts: Sequence[Chart], width: int) -> Group:
+    """One line for allowed and one for denied each, all to one scale."""
+    longest = max(chart.seconds_per_column for chart in charts)
+    fitted = [_fitted(chart, width, longest) for chart in charts]
+    top = max(max(*allowed, *denied, 1) for allowed, denied, _ in fitted)
+    lines = [literal(f"{charts[0].traffic} A full bar is {top:,} requests.", "dim")]
+    for chart, (allowed, denied, _) in zip(charts, fitted, strict=True):
+        lines.append(literal(chart.title, "bold") + Text(f" ({chart.whose}): {chart.summary}", "not bold"))
+        lines.append(_line("allowed", "".join(_shade(count / top) for count in allowed), "green"))
+        lines.append(_line("denied", "".join(_shade(count / top) for count in denied), "red"))
+    return Group(*lines, *_axis(len(fitted[0][0]), fitted[0][2]))
+
+
+def _fitted(chart: Chart, width: int, seconds: float = 0) -> tuple[list[int], list[int], float]:
+    """Merges columns until they fit the console, and span `seconds` each."""
+    merged = next((count for count in (1, 2, 3) if len(chart.allowed) / count <= width - LABEL_WIDTH - 6), 6)
+    step = max(seconds, chart.seconds_per_column) * merged
+    allowed, denied = ([0] * (len(chart.allowed) // merged) for _ in range(2))
+    for index, (passed, refused) in enumerate(zip(chart.allowed, chart.denied, strict=True)):
+        column = int((index + 0.5) * chart.seconds_per_column / step)
+        allowed[column] += passed
+        denied[column] += refused
+    return allowed, denied, step
+
+
+def _shade(share: float) -> str:
+    return SHADES[min(max(math.ceil(share * 8), 0), 8)]
+
+
+def _line(label: str, bars: str, colour: str) -> Text:
+    return Text.assemble((f"{label:>{LABEL_WIDTH - 1}} ", "dim"), (bars.rstrip(), colour))
+
+
+def _axis(columns: int, step: float) -> Iterator[Text]:
+    marks = "".join(f"{f'{column * step:g} s':<10}" for column in range(0, columns + 1, 10))
+    yield Text(" " * LABEL_WIDTH + marks.rstrip(), "dim", no_wrap=True, overflow="crop")

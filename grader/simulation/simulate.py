@@ -1,0 +1,93 @@
+"""Runs the simulation that a lesson declares in `simulate.yaml`, and sums up what happened."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.model import Lesson
+from grader.course.yamlfile import YamlFile
+from grader.errors import GradeError
+from grader.grading.grade import source_of, submission
+from grader.result import Evidence
+from grader.worker.client import Worker
+from grader.worker.protocol import Simulation, SimulationJob, Traffic
+
+COLUMNS = 60
+ROUND_SECONDS = (0.001, 0.01, 0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
+
+
+class Crashed(Exception):
+    """The simulated code failed."""
+
+    def __init__(self, evidence: tuple[Evidence, ...]) -> None:
+        self.evidence = evidence
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    whose: str
+    traffic: str
+    window: float
+    seconds_per_column: float
+    allowed: list[int]
+    denied: list[int]
+    most_in_window: int
+    several_users: bool
+
+    @property
+    def summary(self) -> str:
+        admitted, whom = sum(self.allowed), " for one user" * self.several_users
+        return (
+            f"{admitted:,} of {admitted + sum(self.denied):,} admitted, "
+            f"at most {self.most_in_window:,} in any {self.window:g} s{whom}"
+        )
+
+
+def declared(lesson: Lesson) -> Simulation | None:
+    path = lesson.folder / "simulate.yaml"
+    return YamlFile(path).read(Simulation) if path.exists() else None
+
+
+def simulate(worker: Worker, lesson: Lesson, file: Path | None, traffic: Traffic, whose: str) -> Chart:
+    """With no file, the lesson's reference is simulated."""
+    simulation, course = declared(lesson), lesson.course
+    assert simulation
+    if file:
+        source_of(file)
+    elif not simulation.reference:
+        raise GradeError(f"{lesson.id}/simulate.yaml names no `reference` to stand in for your code.")
+    # Moving by whole windows keeps the edges where they were.
+    origin = traffic.times[0] // simulation.window * simulation.window
+    traffic = Traffic(traffic.about, [time - origin for time in traffic.times], traffic.users, traffic.costs)
+    whose_file = submission(lesson, file or lesson.starter)
+    job = SimulationJob(str(course.root), whose_file, course.settings.limits, simulation, traffic, not file)
+    outcome = worker.run(job)
+    if outcome.checks:
+        raise Crashed(outcome.checks[0].evidence)
+    return _chart(lesson.title, whose, traffic, outcome.delays, simulation.window)
+
+
+def _chart(title: str, whose: str, traffic: Traffic, delays: list[float | None], window: float) -> Chart:
+    moments = [time + (delay or 0) for time, delay in zip(traffic.times, delays, strict=True)]
+    span = max(max(moments), window)
+    step = next((each for each in ROUND_SECONDS if each * COLUMNS >= span), math.ceil(span / COLUMNS / 3600) * 3600)
+    allowed, denied = [0] * COLUMNS, [0] * COLUMNS
+    admitted: dict[str, list[float]] = defaultdict(list)
+    for moment, user, delay in zip(moments, traffic.users, delays, strict=True):
+        (denied if delay is None else allowed)[min(int(moment / step), COLUMNS - 1)] += 1
+        if delay is not None:
+            admitted[user].append(moment)
+    most = max((_most_within(sorted(times), window) for times in admitted.values()), default=0)
+    return Chart(title, whose, traffic.about, window, step, allowed, denied, most, len(set(traffic.users)) > 1)
+
+
+def _most_within(times: list[float], window: float) -> int:
+    most = first = 0
+    for last, time in enumerate(times):
+        # Less a microsecond, so that rounding cannot squeeze in a request that is exactly one window later.
+        while first < last and time - times[first] >= window - 1e-6:
+            first += 1
+        most = max(most, last - first + 1)
+    return most

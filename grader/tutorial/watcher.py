@@ -1,0 +1,62 @@
+"""Notices saves by reading the files again and again, which works where no file events arrive."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from grader.course.model import Lesson
+from grader.errors import GradeError
+from grader.grading.diagnosis import Diagnoser
+from grader.grading.grade import digest, grade, source_of
+from grader.result import Result
+from grader.worker.client import Worker
+from grader.workspace.store import Workspace
+
+POLL_SECONDS = 0.02
+
+
+class Watcher:
+    def __init__(self, worker: Worker, workspace: Workspace, lesson: Lesson) -> None:
+        self._worker, self._workspace, self._lesson = worker, workspace, lesson
+        self._diagnoser = Diagnoser(lesson)
+        self._file = workspace.file(lesson)
+        self._graded: dict[Path, str | None] = {}
+        self._neighbours: list[Path] = []
+        self.result: Result | None = None
+        self.problem: str | None = None
+
+    def has_changed(self) -> bool:
+        # An editor that saves by renaming leaves no file for an instant.
+        if not _digest_of(self._file):
+            return False
+        stale = any(_digest_of(file) != known for file, known in self._graded.items())
+        return stale or self._python_files() != self._neighbours
+
+    def _python_files(self) -> list[Path]:
+        """A file that appears may be the one that an import was missing."""
+        return sorted(self._file.parent.glob("[!.]*.py"))
+
+    def grade(self, show: Callable[[], None] = lambda: None) -> None:
+        """Calls `show` with the verdict, and again if a diagnosis follows."""
+        lesson, workspace = self._lesson, self._workspace
+        self._neighbours = self._python_files()
+        # Read before the run, so that a save during it counts as a change.
+        self._graded = {file: _digest_of(file) for file in self._neighbours}
+        try:
+            result = workspace.record(lesson, grade(self._worker, lesson, self._file, workspace.answers(lesson)))
+            if not result.hit_a_limit:
+                self._graded = {Path(file): self._graded.get(Path(file), was) for file, was in result.sources.items()}
+            self.result, self.problem = result, None
+            show()
+            self.result = self._diagnoser.diagnosed(self._worker, result)
+            if self.result.diagnosis:
+                show()
+        except GradeError as error:
+            self.result, self.problem = None, str(error)
+            show()
+
+
+def _digest_of(file: Path) -> str | None:
+    try:
+        return digest(source_of(file))
+    except GradeError:
+        return None

@@ -1,0 +1,57 @@
+"""Renders a template. Everything is escaped except what these filters return."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment
+from markupsafe import Markup, escape
+
+from grader.templating import templates
+
+
+def highlighted(source: str, language: str = "python") -> Markup:
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import get_lexer_by_name
+    from pygments.util import ClassNotFound
+
+    try:
+        lexer = get_lexer_by_name(language)
+    except ClassNotFound:
+        return escape(source)
+    return Markup(highlight(source, lexer, HtmlFormatter(nowrap=True)))
+
+
+def markdown(text: str) -> Markup:
+    from markdown_it import MarkdownIt
+
+    def fence(code: str, language: str, _: str) -> str:
+        kind = "output" if language == "output" else "code"
+        return f'<pre class="{kind}" tabindex="0"><code>{highlighted(code, language)}</code></pre>'
+
+    parser = MarkdownIt("commonmark", {"html": False, "highlight": fence}).enable("table").disable("image")
+    return Markup(parser.render(text))
+
+
+def ticks(text: str) -> Markup:
+    """Plain text in which `backticks` mark code."""
+    if text.count("`") % 2:
+        return escape(text)
+    parts = enumerate(text.split("`"))
+    return Markup("").join(Markup("<code>{}</code>").format(part) if index % 2 else part for index, part in parts)
+
+
+def points(score: float | None) -> str:
+    return "" if score is None else f"{score:g}"
+
+
+@cache
+def _environment() -> Environment:
+    environment = templates(Path(__file__).with_name("templates"))
+    environment.filters |= {"markdown": markdown, "highlighted": highlighted, "ticks": ticks, "points": points}
+    environment.filters["kind"] = lambda value: type(value).__name__
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)

@@ -1,0 +1,71 @@
+"""The web edition: an index, and one page for each lesson."""
+
+import random
+from pathlib import Path
+
+import msgspec
+
+from grader.course.model import Course, Lesson
+from grader.course.notes import split_note
+from grader.course.quiz import CODE_TOKEN, NUMBER, Choice, Match
+from grader.errors import GradeError
+from grader.files import read_text, shown, write_whole
+from grader.report.evidence import as_text
+from grader.simulation.simulate import Chart, Crashed, declared, simulate
+from grader.simulation.traffic import find_traffic
+from grader.web.pages import render
+from grader.worker.client import Worker
+
+MARK = '<meta name="generator" content="grade site">'
+
+
+def write_site(worker: Worker, course: Course, folder: Path, with_solutions: bool) -> int:
+    pages = {"index.html": render("index.html", title=course.settings.title, course=course)}
+    pages |= {f"lesson-{each.id}.html": _lesson_page(worker, each, with_solutions) for each in course.lessons}
+    ours = {page for page in folder.glob("*.html") if MARK.encode() in page.read_bytes()}
+    if foreign := [folder / name for name in pages if (folder / name).exists() and folder / name not in ours]:
+        raise GradeError(f"{shown(foreign[0])} was not written by `grade site`. Move it, or choose another folder.")
+    for name, page in pages.items():
+        write_whole(folder / name, page)
+    # The page of a lesson that is gone could still hold its solution.
+    for old in ours - {folder / name for name in pages}:
+        if old.name.startswith("lesson-"):
+            old.unlink()
+    return len(pages)
+
+
+def _lesson_page(worker: Worker, lesson: Lesson, with_solution: bool) -> str:
+    quiz = {
+        "questions": msgspec.to_builtins(lesson.quiz),
+        "weight": lesson.weights.quiz,
+        "passMark": lesson.course.settings.pass_mark,
+        "codeToken": CODE_TOKEN,
+        "number": NUMBER,
+    }
+    options = {
+        question.id: random.Random(f"{lesson.id} {question.id}").sample(question.options, len(question.options))
+        for question in lesson.quiz
+        if isinstance(question, (Choice, Match))
+    }
+    return render(
+        "lesson.html",
+        title=f"Lesson {lesson.number}: {lesson.title}",
+        course=lesson.course,
+        lesson=lesson,
+        starter=read_text(lesson.starter),
+        expected=read_text(lesson.expected_output) if lesson.expected_output.exists() else None,
+        solution=split_note(lesson, lesson.solution) if with_solution and lesson.solution.exists() else None,
+        chart=_chart(worker, lesson),
+        quiz=quiz,
+        options=options,
+    )
+
+
+def _chart(worker: Worker, lesson: Lesson) -> Chart | None:
+    if not (simulation := declared(lesson)) or not lesson.solution.exists():
+        return None
+    traffic = find_traffic(lesson.course, simulation.traffic)
+    try:
+        return simulate(worker, lesson, lesson.solution, traffic, "the sample solution")
+    except Crashed as crash:
+        raise GradeError(f"{shown(lesson.folder / 'simulate.yaml')}: {as_text(crash.evidence)}") from None

@@ -1,0 +1,6 @@
+class: Gcra
+arguments: 100, 100 / 60
+call: it.check(cost).allowed
+window: 60
+traffic: burst
+reference: lessons._shared.models.Gcra

@@ -1,0 +1,7 @@
+class: SlidingWindowCounter
+arguments: 100, 60
+call: it.try_acquire()
+window: 60
+traffic: steady
+reference: lessons._shared.models.SlidingCounter
+compare: true

@@ -1,0 +1,7 @@
+class: SlidingWindowLog
+arguments: 100, 60
+call: it.try_acquire()
+window: 60
+traffic: boundary
+reference: lessons._shared.models.SlidingLog
+compare: true

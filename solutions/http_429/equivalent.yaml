@@ -1,1 +1,0 @@
-"return None => dropped": A function that reaches its end returns None anyway.

@@ -1,0 +1,35 @@
+import pytest
+
+from grader.course.notes import split_note
+from grader.grading.diagnosis import Diagnoser
+from grader.grading.grade import grade
+from tests.support import COURSE, solution
+
+LOOKALIKES = [
+    (lesson, file) for lesson in COURSE.lessons for file in sorted(lesson.solutions.glob("mistakes/lookalikes/*"))[:1]
+]
+
+
+@pytest.mark.parametrize(("lesson", "file"), LOOKALIKES, ids=[lesson.id for lesson, _ in LOOKALIKES])
+def test_the_same_fault_written_differently_gets_the_same_feedback(worker, lesson, file):
+    result = Diagnoser(lesson).diagnosed(worker, grade(worker, lesson, file, {}))
+    if result.undecided:
+        pytest.skip("left out: needs a real Redis")
+    assert result.diagnosis == split_note(lesson, file.parents[1] / f"{file.stem.partition('--')[0]}.py")[0]
+
+
+def test_an_unknown_fault_gets_silence(graded):
+    source = solution("token_bucket").replace("-> bool:\n", "-> bool:\n        cost += cost == 2\n")
+    result = graded("token_bucket", source, diagnose=True)
+    assert (result.passed, result.diagnosis) == (False, None)
+
+
+def test_a_known_fault_with_another_on_top_gets_silence(graded):
+    for mistake in COURSE.lesson("token_bucket").mistakes[:4]:
+        extra = "\nclass TokenBucket(TokenBucket):\n    def __init__(self, c, r): super().__init__(c + (c == 12), r)\n"
+        assert graded("token_bucket", mistake.read_text() + extra, diagnose=True).diagnosis is None
+
+
+def test_a_pass_runs_no_mistake(graded):
+    result = graded("counter", solution("counter"))
+    assert Diagnoser(COURSE.lesson("counter")).diagnosed(None, result) is result

@@ -1,0 +1,153 @@
+"""Each kind of race is found and explained, and each right style passes."""
+
+import textwrap
+
+import pytest
+
+from grader.report.evidence import as_text
+from tests.support import told, write
+
+CHECKS = """
+from grader.checks import Subject, call
+def test_race(race):
+    race(Subject("Once", "take")(), [call(), call()], after=[call()])
+"""
+DECIDE = "if self.used:\n    return False\nself.used = True\nreturn True"
+
+
+def once(body, init="pass", top=""):
+    head = f"import collections, dataclasses, functools, itertools, queue, threading, time\n{top}\nclass Once:\n"
+    return f"{head}    def __init__(self):\n        self.used = False; {init}\n    def take(self):\n{indent(body, 2)}\n"
+
+
+def indent(text, levels=1):
+    return textwrap.indent(text, "    " * levels)
+
+
+def guarded(guard):
+    return f"with {guard}:\n{indent(DECIDE)}"
+
+
+def between(enter, leave):
+    return f"{enter}\ntry:\n{indent(DECIDE)}\nfinally:\n    {leave}"
+
+
+LOCK = "self.lock = threading.Lock()"
+RACY = {
+    "check then act": (once(DECIDE), "No lock keeps one thread out"),
+    "one line": (once("self.n += 1\nreturn self.n == 1", "self.n = 0"), "`n`"),
+    "item in one line": (
+        once("self.n['k'] += 1\nreturn self.n['k'] == 1", "self.n = collections.Counter()"),
+        "No lock",
+    ),
+    "lock per call": (once(guarded("threading.Lock()")), "different lock"),
+    "lazy lock": (once(f"if not self.lock:\n    {LOCK}\n{guarded('self.lock')}", "self.lock = None"), "different lock"),
+    "cached lock": (
+        once(guarded("self.lock")) + "    @functools.cached_property\n    def lock(self): return threading.Lock()",
+        "different lock",
+    ),
+    "default factory": (
+        once(guarded("self.locks[0]"), "self.locks = collections.defaultdict(lambda: threading.Lock())"),
+        "different lock",
+    ),
+    "global": (once("global used\n" + DECIDE.replace("self.", ""), top="used = False"), "`used`"),
+    "class": (once("if self.gone:\n    return False\nOnce.gone = True\nreturn True") + "    gone = False", "`gone`"),
+    "closure": (
+        once(
+            "return self.f()",
+            "self.f = make()",
+            f"def make():\n    used = False\n    def f():\n        nonlocal used\n{indent(DECIDE.replace('self.', ''), 2)}\n    return f",
+        ),
+        "`used`",
+    ),
+    "alias": (
+        once("log = self.log\nif log:\n    return False\nlog.append(1)\nreturn True", "self.log = []"),
+        "No lock",
+    ),
+    "bound method": (
+        once(
+            "if self.size():\n    return False\nself.add(1)\nreturn True",
+            "s = set(); self.add, self.size = s.add, s.__len__",
+        ),
+        "No lock",
+    ),
+    "setattr": (once("if getattr(self, 'used'):\n    return False\nsetattr(self, 'used', 1)\nreturn True"), "No lock"),
+    "event as a flag": (
+        once("if self.e.is_set():\n    return False\nself.e.set()\nreturn True", "self.e = threading.Event()"),
+        "No one-at-a-time order",
+    ),
+    "two stretches": (
+        once("with self.lock:\n    old = self.used\nwith self.lock:\n    self.used = True\nreturn not old", LOCK),
+        "one locked stretch",
+    ),
+    "never released": (
+        once("self.lock.acquire()\n" + DECIDE, LOCK),
+        "lock that thread A took at line 7 and never released",
+    ),
+    "taken twice": (once(f"with self.lock:\n{indent(guarded('self.lock'))}", LOCK), "lock that it took at line 7"),
+    "spins for ever": (once("while not self.lock.acquire(False): pass\n" + DECIDE, LOCK), "Livelock"),
+    "flag never cleared": (once("while self.used: pass\n" + DECIDE), "Livelock"),
+}
+RIGHT = {
+    **{
+        kind: once(guarded("self.lock"), f"self.lock = threading.{kind}()")
+        for kind in ("Lock", "RLock", "Condition", "Semaphore", "BoundedSemaphore")
+    },
+    "from import": once(guarded("lock"), top="from threading import Lock\nlock = Lock()"),
+    "low level": once(guarded("lock"), top="import _thread\nlock = _thread.allocate_lock()"),
+    "multiprocessing": once(guarded("self.lock"), "self.lock = multiprocessing.Lock()", "import multiprocessing"),
+    "spin": once(between("while not self.lock.acquire(False): pass", "self.lock.release()"), LOCK),
+    "spin and nap": once(between("while not self.lock.acquire(False): time.sleep(0.01)", "self.lock.release()"), LOCK),
+    "timeout": once(between("while not self.lock.acquire(timeout=0.1): pass", "self.lock.release()"), LOCK),
+    "queue": once(between("self.q.get()", "self.q.put(1)"), "self.q = queue.Queue(); self.q.put(1)"),
+    "atomic counter": once("return next(self.n) == 0", "self.n = itertools.count()"),
+    "atomic factory": once(guarded("self.locks[0]"), "self.locks = collections.defaultdict(threading.Lock)"),
+    "setdefault": once(guarded("self.__dict__.setdefault('lock', threading.Lock())")),
+    "double checked": once(f"if self.used:\n    return False\n{guarded('self.lock')}", LOCK),
+    "actor": once(
+        "reply = queue.Queue()\nself.q.put(reply)\nreturn reply.get()",
+        "self.q = queue.Queue(); threading.Thread(target=self.serve, daemon=True).start()",
+    )
+    + "    def serve(self):\n        for n in itertools.count():\n            self.q.get().put(n == 0)",
+    "modern syntax": once(
+        "with self.lock:\n    match self.__box:\n        case [first, *rest] if (n := len(rest)) == 0:\n"
+        "            a, *b = self.__box[:]\n            del self.__box[0]\n            return f'{a=}{super().__repr__()}' > ''\n"
+        "    return False",
+        LOCK + "; self.__box = [1]",
+    ),
+}
+
+
+@pytest.mark.parametrize(("source", "said"), RACY.values(), ids=RACY)
+def test_race_is_found(checked, source, said):
+    assert said in told(checked(CHECKS, source))
+
+
+@pytest.mark.parametrize("source", RIGHT.values(), ids=RIGHT)
+def test_right_style_passes_and_says_how_far_the_search_went(checked, source):
+    (check,) = checked(CHECKS, source).checks
+    assert check.status == "passed", as_text(check.evidence)
+    assert "schedules tried, which covers all with up to 2 interruptions" in as_text(check.evidence)
+
+
+def test_the_simplest_schedule_is_drawn_in_columns(checked):
+    table = checked(CHECKS, once(DECIDE)).first_problem.evidence[0]
+    assert table.columns == ("thread A", "thread B")
+    assert table.rows == (
+        (" 7  if self.used:", ""),
+        ("", " 7  if self.used:"),
+        ("", " 9  self.used = True"),
+        ("", "    → True"),
+        (" 9  self.used = True", ""),
+        ("    → True", ""),
+    )
+
+
+def test_a_race_in_an_imported_file_is_found(checked, tmp_path):
+    write(tmp_path / "work" / "earlier.py", once(DECIDE))
+    assert "line 7 of earlier.py" in told(checked(CHECKS, "from earlier import Once"))
+
+
+def test_a_search_that_cannot_finish_is_undecided(checked):
+    source = once(f"for _ in range(100_000): self.used\n{guarded('self.lock')}", LOCK)
+    assert checked(CHECKS, source).checks[0].status == "undecided"

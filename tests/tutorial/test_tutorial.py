@@ -1,0 +1,156 @@
+"""Drives the interactive course in a terminal of 80 by 24, and reads what is on its screen."""
+
+import os
+import termios
+
+import pexpect
+import pyte
+import pytest
+
+from grader.authoring.new import add_lesson, start_course
+from grader.course.model import Course
+from grader.report.console import make_console
+from grader.report.markdown import LessonMarkdown
+from grader.tutorial.watcher import Watcher
+from grader.workspace.store import Workspace
+from tests.support import COURSE, ENVIRONMENT, GRADE, solution, write
+
+
+class Terminal:
+    def __init__(self, cwd, *args, **env):
+        environment = {name: value for name, value in ENVIRONMENT.items() if name not in ("COLUMNS", "LINES", "VISUAL")}
+        environment |= {"TERM": "xterm"} | env
+        self.child = pexpect.spawn(GRADE[0], [*GRADE[1:], *args], cwd=cwd, env=environment, dimensions=(24, 80))
+        self.child.delaybeforesend = None
+        self.screen = pyte.Screen(80, 24)
+        self.stream = pyte.ByteStream(self.screen)
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    def sees(self, *wanted, after=""):
+        self.child.send(after)
+        while not all(part in self.text for part in wanted):
+            try:
+                self.stream.feed(self.child.read_nonblocking(1 << 16, timeout=60))
+            except (pexpect.TIMEOUT, pexpect.EOF):
+                pytest.fail(f"never saw {wanted}:\n{self.text}")
+
+    def letter_of(self, option):
+        return next(line.split(")")[0].strip() for line in self.screen.display if line.rstrip().endswith(f") {option}"))
+
+
+@pytest.fixture
+def open_terminal():
+    opened = []
+    yield lambda *args, **env: opened.append(Terminal(*args, **env)) or opened[-1]
+    for terminal in opened:
+        terminal.child.close(force=True)
+
+
+@pytest.fixture
+def course(tmp_path):
+    start_course(tmp_path, "timer")
+    add_lesson(Course(tmp_path), "second", None)
+    return Course(tmp_path)
+
+
+def test_a_lesson_from_its_first_card_to_the_next_lesson(open_terminal, course):
+    lesson, file = course.lessons[0], course.root / "exercises/timer.py"
+    terminal = open_terminal(course.root)
+    terminal.sees("card 1 of 1", "press r to run this", "q quit")
+    terminal.sees("> 60.0", after="r")
+    terminal.sees("exercises/timer.py", "after 2 minutes: False", after="\r")
+    terminal.sees("card 1 of 1", after="\x1b[D")
+    terminal.sees("still the starter", "NotImplementedError", after="\r\r")
+    terminal.sees("Hint 1 of 2", after="h")
+    terminal.sees("Hint 2 of 2", after="h")
+    terminal.sees("Watching", after="\r")
+    write(file, lesson.mistakes[0].read_text())
+    terminal.sees("starts again each time")
+    os.replace(write(file.with_name(".swap"), lesson.solution.read_text()), file)
+    terminal.sees("All checks pass")
+    terminal.sees("after 4 minutes: True", "Press enter to go back", after="r")
+    terminal.sees("All checks pass", "q quit", after="\r")
+    terminal.sees("Question 1 of 2", "Your answer", after="\r")
+    terminal.sees("Right.", after=terminal.letter_of("True") + "\r")
+    terminal.sees("Fill the blank", after="\r")
+    terminal.sees("Quiz 20/20: passed", after=" secondz\x7fs\r\r")
+    terminal.sees("Sample solution", "Yours", after="\r")
+    terminal.sees("Lesson 2: Second", "█░", after="\r")
+    terminal.sees("complete", "course total 50/100", after="l")
+
+
+@pytest.mark.parametrize("leaving", ["q", "\x03", "\x04"])
+def test_leaving_restores_the_terminal_and_keeps_the_place(open_terminal, tmp_path, leaving):
+    terminal = open_terminal(tmp_path)
+    terminal.sees("card 1 of")
+    terminal.sees("Lesson 12", "card 2 of", after="l12\r\r")
+    terminal.sees("is saved", after=leaving)
+    assert not terminal.screen.cursor.hidden
+    assert termios.tcgetattr(terminal.child.child_fd)[3] & termios.ECHO
+    assert terminal.child.wait() == 0
+    open_terminal(tmp_path).sees("Lesson 12", "card 2 of")
+
+
+def test_a_resize_redraws(open_terminal, tmp_path):
+    terminal = open_terminal(tmp_path)
+    terminal.sees("q quit")
+    terminal.screen.resize(12, 40)
+    terminal.screen.reset()
+    terminal.child.setwinsize(12, 40)
+    terminal.sees("Lesson 1", "more lines", "q quit")
+
+
+def test_the_editor_key_grades_what_was_saved_and_reset_keeps_it(open_terminal, course):
+    terminal = open_terminal(course.root, "watch", EDITOR="cp solutions/timer/solution.py")
+    terminal.sees("still the starter")
+    terminal.sees("All checks pass", after="e")
+    terminal.sees("kept as exercises/.grade/backups/timer.1.py", "still the starter", after="xy")
+
+
+@pytest.mark.parametrize(("lesson", "seen"), [("token_bucket", "←"), ("thread_safe", "→ True")])
+def test_one_failure_fits_the_screen(open_terminal, tmp_path, lesson, seen):
+    if lesson == "token_bucket":
+        write(tmp_path / "exercises/token_bucket.py", solution(lesson).replace("min(", "max("))
+    terminal = open_terminal(tmp_path, "watch", lesson)
+    terminal.sees(seen, "Total ", "q quit")
+    assert "more line" not in terminal.text
+
+
+def test_the_quiz_command_shuffles_explains_and_resumes(open_terminal, course):
+    terminal = open_terminal(course.root, "quiz")
+    terminal.sees("Your answer")
+    terminal.sees("Type a letter", after="?\r")
+    terminal.sees("The answer is: True", "from the instant", "Fill the blank", after=terminal.letter_of("None") + "\r")
+    terminal.sees("answers so far are saved", after="\x04")
+    again = open_terminal(course.root, "quiz")
+    again.sees("Question 2 of 2")
+    assert "Question 1" not in again.text
+
+
+def test_the_watcher_sees_saves_during_a_run_and_in_imported_files(worker, tmp_path):
+    workspace, lesson = Workspace(tmp_path, COURSE, print), COURSE.lessons[0]
+    watcher = Watcher(worker, workspace, lesson)
+    write(workspace.file(lesson), "import helper\n" + solution("counter"))
+    watcher.grade()
+    assert (watcher.result.passed, watcher.has_changed()) == (False, False)
+    write(tmp_path / "helper.py", "x = 1")
+    assert watcher.has_changed()
+    watcher.grade(lambda: write(tmp_path / "helper.py", "x = y"))
+    assert (watcher.result.passed, watcher.has_changed()) == (True, True)
+    workspace.file(lesson).unlink()
+    assert not watcher.has_changed()
+
+
+@pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.id)
+def test_every_lesson_has_the_full_shape_and_its_cards_fit_a_screen(lesson):
+    console = make_console(width=80)
+    assert max(len(console.render_lines(LessonMarkdown(card.body))) for card in lesson.text.cards) <= 18
+    assert 3 <= len(lesson.text.cards) <= 6
+    assert len(lesson.text.hints) == 3
+    assert len(lesson.quiz) >= 5
+    assert {question.kind for question in lesson.quiz} >= {"choice", "match", "blank"}
+    assert len(list(lesson.solutions.glob("*.py"))) >= 4
+    assert len(lesson.mistakes) >= 5

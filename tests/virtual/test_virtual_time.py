@@ -1,0 +1,95 @@
+import asyncio
+import datetime
+import queue
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from grader.virtual.clocks import Clock
+from grader.virtual.install import virtual_world
+from grader.virtual.world import Stuck
+
+clock = Clock()
+READINGS = {
+    "time": lambda: time.time(),
+    "monotonic": lambda: time.monotonic(),
+    "perf_counter": lambda: time.perf_counter(),
+    "time_ns": lambda: time.time_ns() / 10**9,
+    "monotonic_ns": lambda: time.monotonic_ns() / 10**9,
+    "clock_gettime": lambda: time.clock_gettime(time.CLOCK_MONOTONIC),
+    "datetime": lambda: datetime.datetime.now(datetime.UTC).timestamp(),
+}
+
+
+@pytest.mark.parametrize("read", READINGS.values(), ids=READINGS)
+def test_every_clock_starts_on_an_edge_and_moves_together(read):
+    with virtual_world():
+        start = read()
+        time.sleep(90.125)
+        assert (start % 86_400, read() - start) == (0, 90.125)
+
+
+def test_stepping_the_wall_clock_leaves_the_monotonic_one():
+    with virtual_world():
+        wall, steady = time.time(), time.monotonic()
+        clock.step_wall(-10)
+        assert (time.time() - wall, time.monotonic() - steady) == (-10, 0)
+        assert wall - steady > 1e9
+
+
+def test_a_tiny_sleep_still_moves_the_clock():
+    with virtual_world():
+        time.sleep(1e-15)
+        assert clock.now > 0
+
+
+def test_a_thread_wakes_at_its_deadlines_and_only_when_the_clock_gets_there():
+    woke = []
+
+    def nap():
+        while True:
+            time.sleep(2)
+            woke.append(clock.now)
+
+    with virtual_world():
+        threading.Thread(target=nap).start()
+        clock.advance(7)
+        assert (woke, clock.now) == ([2, 4, 6], 7)
+
+
+def test_timed_waits_take_virtual_time():
+    with virtual_world():
+        assert threading.Event().wait(5) is False
+        with pytest.raises(queue.Empty):
+            queue.Queue().get(timeout=10)
+        assert clock.now == 15
+
+
+def test_a_thread_pool_works():
+    with virtual_world(), ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(lambda seconds: time.sleep(seconds) or clock.now, [30, 10, 20])) == [30, 10, 20]
+
+
+def test_waiting_for_what_cannot_come_is_noticed():
+    with virtual_world():
+        lock = threading.Lock()
+        with lock, pytest.raises(Stuck):
+            lock.acquire()
+
+
+def test_an_hour_of_asyncio():
+    async def main():
+        await asyncio.gather(asyncio.sleep(3600), asyncio.sleep(60))
+        return clock.now
+
+    with virtual_world():
+        assert asyncio.run(main()) == pytest.approx(3600, abs=1e-6)
+
+
+def test_the_real_clock_comes_back():
+    real = time.monotonic, threading.Lock, threading.Thread.start
+    with virtual_world():
+        assert time.monotonic is not real[0]
+    assert (time.monotonic, threading.Lock, threading.Thread.start) == real

@@ -1,0 +1,2 @@
+format: 1
+purpose: Capping how many requests get through
