@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from grader.result import Table
-from grader.student.heap import size_of
+from grader.student.heap import reachable, size_of
 from grader.student.loader import Loader
 from grader.student.meter import meter
 from grader.verdicts import Failure
@@ -15,6 +15,10 @@ SLACK_SHARE = 0.25
 class Footprint:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
+
+    def kept_text(self, subject: object) -> list[str]:
+        """Every string that `subject`, or the student's module, still holds."""
+        return [thing for thing in reachable([subject], self._loader.modules) if isinstance(thing, str)]
 
     def stays_level(
         self, subject: object, play_round: Callable[[int], object], rounds: int = 12, also: Callable[[], int] = int

@@ -1,5 +1,6 @@
 """The `race` fixture: plays the same calls under many schedules, and judges each."""
 
+import gc
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -93,6 +94,8 @@ class _Scenario:
         performance.play(self.opening.steps)
         performance.advance_to(self.start)
         run, outcome = Run(plan, in_process=not self.stage.shared), _Outcome()
+        # A finaliser that the collector ran in mid-race would make the same choices give another schedule.
+        gc.disable()
         try:
             self._race(run, performance, outcome)
         except Redundant:
@@ -101,6 +104,7 @@ class _Scenario:
             return run, self._stuck(run, stuck)
         finally:
             world.director = Director()
+            gc.enable()
         if crashed := next((event.task for event in run.events if event.text == "an error"), None):
             if run.preemptions and run.longest_timeout.get(crashed, 0) >= PATIENCE_SECONDS <= sum(self.jumps):
                 return run, None

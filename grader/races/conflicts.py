@@ -57,7 +57,7 @@ class Conflicts:
     def note(self, task: Task, site: Site, access: Access) -> None:
         owner, part, write = access
         clock = self._clock(task)
-        touch = Touch(task, site, write, tuple(task.locks))
+        touch = Touch(task, site, write, tuple(lock for lock in task.locks if not lock.is_internal))
         by_task = self._history.setdefault(id(owner), (owner, {}))[1]
         for other, parts in by_task.items():
             if other is not task:

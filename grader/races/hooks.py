@@ -13,12 +13,12 @@ from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
 
 from grader.races.conflicts import WHOLE, Access, Site
-from grader.races.run import Run
+from grader.races.run import ANY_NAME, Run
 from grader.student.explain import is_students_own
 from grader.student.frames import Line, is_students
 from grader.virtual.threads import Lock
@@ -31,10 +31,11 @@ STATELESS = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType, Ba
 SYNCHRONISED = (threading.Condition, threading.Semaphore, threading.Thread)
 SYNCHRONISED_MODULES = ("concurrent.futures._base", "concurrent.futures.thread", "queue", "logging")
 TIMES = (datetime.date, datetime.time, datetime.timedelta, datetime.tzinfo)
-READERS = set(
-    "abs all any bool copy count dict enumerate float frozenset get getattr hasattr id index int is_set isinstance "
-    "items iter keys len list max min print repr reversed round set sorted str sum tuple type values zip".split()
+READING_FUNCTIONS = set(
+    "abs all any bool dict enumerate float frozenset getattr hasattr id int isinstance iter len list max min print "
+    "repr reversed round set sorted str sum tuple type zip".split()
 )
+READING_METHODS = {"copy", "count", "get", "index", "is_set", "items", "keys", "values", "__contains__", "__len__"}
 VARIABLES = object()
 SITES: list[Site] = []
 
@@ -44,7 +45,7 @@ def register_site(line: Line, name: str, write: bool) -> int:
     return len(SITES) - 1
 
 
-@cache
+@lru_cache(maxsize=256)
 def _is_mutable(kind: type) -> bool:
     return (
         not issubclass(kind, CONSTANTS + STATELESS + SYNCHRONISED + TIMES)
@@ -77,6 +78,13 @@ def _whole(thing: object, write: bool, depth: int = 2) -> list[Access]:
     return accesses
 
 
+def _has_attributes(thing: object) -> bool:
+    """Whether a library that is handed this could set an attribute that the student reads."""
+    return (isinstance(thing, (type, ModuleType)) and is_students_own(thing)) or (
+        _is_mutable(type(thing)) and not isinstance(thing, (*CONTAINERS, Iterator))  # type: ignore[arg-type]
+    )
+
+
 def _attribute_accesses(owner: object, name: str, write: bool) -> list[Access]:
     if isinstance(owner, ModuleType):
         return [(VARIABLES, name, write)]
@@ -104,16 +112,24 @@ def _as_one_step(run: Run, site: Site, accesses: list[Access], action: Callable[
 def attribute(owner: Any, number: int) -> Any:
     if isinstance(run := world.director, Run):
         site = SITES[number]
-        accesses = _attribute_accesses(owner, site.name, site.write)
-        run.touch(site, accesses)
-        if len(accesses) > 1 and isinstance(vars(type(owner)).get(site.name), cached_property):
-            run.within[world.current] = accesses[:1]
+        if site.write or site.name == "__dict__":
+            run.written.add(site.name if site.write else ANY_NAME)
+        lazy = type(type(owner).__dict__.get(site.name)) is cached_property
+        if lazy or site.write or run.may_change(site.name):
+            accesses = _attribute_accesses(owner, site.name, site.write)
+            run.touch(site, accesses)
+            if lazy and len(accesses) > 1:
+                run.within[world.current] = accesses[:1]
+        else:
+            run.count_step()
     return owner
 
 
 def variable(value: Any, number: int) -> Any:
     if isinstance(run := world.director, Run):
         site = SITES[number]
+        if site.write:
+            run.written.add(site.name)
         run.touch(site, [(VARIABLES, site.name, site.write)])
     return value
 
@@ -161,10 +177,18 @@ def callee(function: Any, number: int) -> Any:
     receiver = function.__self__ if bound else function
 
     def call(*args: Any, **keywords: Any) -> Any:
-        write = getattr(function, "__name__", "") not in READERS
-        accesses = [access for thing in (receiver, *args, *keywords.values()) for access in _whole(thing, write)]
-        if args and isinstance(args[0], type) and function in (getattr, setattr, hasattr, delattr):
-            accesses.append((args[0], WHOLE, write))
+        is_method = bound and not isinstance(receiver, ModuleType)
+        write = getattr(function, "__name__", "") not in (READING_METHODS if is_method else READING_FUNCTIONS)
+        accesses = _whole(receiver, write)
+        stores = isinstance(receiver, CONTAINERS) or type(receiver).__module__ == "queue"
+        for thing in (*args, *keywords.values()):
+            # A container keeps or reads what it is given, and changes none of it but an iterator.
+            if not stores or isinstance(thing, (*CONTAINERS, Iterable)):
+                accesses += _whole(thing, write and (not stores or isinstance(thing, Iterator)))
+        if args and function in (getattr, setattr, hasattr, delattr, vars):
+            accesses.append((_state_of(args[0]), WHOLE, write))
+        if write and not stores and any(_has_attributes(thing) for thing in (receiver, *args)):
+            run.written.add(ANY_NAME)
         return _as_one_step(run, SITES[number], accesses, lambda: function(*args, **keywords))
 
     return call
@@ -211,6 +235,7 @@ class _Attributes:
         owner, number = object.__getattribute__(self, "target")
         if isinstance(run := world.director, Run):
             site = SITES[number]
+            run.written.add(site.name)
             run.touch(site, _attribute_accesses(owner, site.name, True) + _whole(value, True, 0))
         setattr(owner, name, value)
 

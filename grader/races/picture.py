@@ -13,8 +13,7 @@ MAX_ROWS = 40
 
 
 def draw_schedule(run: Run, caption: str, main_file: str) -> Table:
-    # Steps that no other thread can affect are left out, and so is time that passed after the last call.
-    events = [event for event in run.events if event.kind != "idle"]
+    events = list(run.events)
     while events and events[-1].kind == "tick":
         events.pop()
     tasks = list(dict.fromkeys([*run.racers, *(event.task for event in events if event.kind != "tick")]))

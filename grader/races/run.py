@@ -20,7 +20,9 @@ TURNS_WORTH_SWITCHING = 4
 YIELDS_UNTIL_LIVELOCK = 8
 IDLE_NAPS_UNTIL_STUCK = 100
 # Stands for "before any lock is released" among the places worth a switch.
-RELEASES = "releases"
+RELEASES = "<releases>"
+# Stands for every attribute among the names that are written, when a library may have set any.
+ANY_NAME = "<any name>"
 
 
 class Livelock(Stuck):
@@ -38,7 +40,7 @@ Explored = dict[int | None, int]
 class Plan(NamedTuple):
     # The option to take at each decision. After these, always the first.
     choices: tuple[int, ...]
-    # Where a switch is worth trying.
+    # Where a switch is worth trying, and the names of the attributes that some schedule writes.
     places: frozenset[object]
     explored: Explored
 
@@ -52,7 +54,7 @@ class Decision(NamedTuple):
 
 class Event(NamedTuple):
     task: Task
-    kind: Literal["step", "idle", "lock", "refused", "clock", "remark", "start", "answer", "tick"]
+    kind: Literal["step", "lock", "refused", "clock", "remark", "start", "answer", "tick"]
     line: Line | None = None
     text: str = ""
 
@@ -74,6 +76,7 @@ class Run(Director):
         self.steps = self.preemptions = 0
         self.instants = [world.now]
         self.racers: list[Task] = []
+        self.written: set[str] = set()
         self.longest_timeout: dict[Task, float] = {}
         # What each thread's library call in progress is touching.
         self.within: dict[Task, list[Access]] = {}
@@ -100,7 +103,7 @@ class Run(Director):
         shared = [places.values() for places in self._lock_places.values() if len(places) > 1]
         if shared and (found or self._looks_without_lock or len(shared) > 1):
             found.add(RELEASES)
-        return found.union(*shared)
+        return found.union(self.written, *shared)
 
     def record(self, kind: Any, line: Line | None = None, text: str = "") -> None:
         self.events.append(Event(world.current, kind, line, text))
@@ -120,6 +123,10 @@ class Run(Director):
         self._calls_ended.append(world.current.name)
         self.record("answer", text=answer)
 
+    def may_change(self, name: str) -> bool:
+        """Reading an attribute that nobody writes, such as a method or a setting, is not worth noting."""
+        return name in self._places or name in self.written or ANY_NAME in self._places
+
     def touch(self, site: Site, accesses: list[Access]) -> None:
         worth_it = bool(accesses) and site in self._places
         if worth_it:
@@ -129,8 +136,9 @@ class Run(Director):
             self.conflicts.note(task, site, access)
             if worth_it:
                 (self._states.write if access[2] else self._states.read)(access[0])
-        self.events.append(Event(task, "step" if worth_it else "idle", site.line))
-        self._count_step()
+        if worth_it:
+            self.record("step", site.line)
+        self.count_step()
 
     def switch_point(self, place: object) -> None:
         task = world.current
@@ -151,7 +159,7 @@ class Run(Director):
         self._offering = True
         world.hand_over()
 
-    def _count_step(self) -> None:
+    def count_step(self) -> None:
         self.steps += 1
         if self.steps > MAX_STEPS:
             world.interrupt(Undecided(f"One schedule took over {MAX_STEPS:,} steps, so the search could not finish."))
@@ -191,7 +199,7 @@ class Run(Director):
         return options[0]
 
     def loop_turned(self) -> None:
-        self._count_step()
+        self.count_step()
         task = world.current
         spin = self._spins.setdefault(task, _Spin())
         spin.turns += 1
@@ -211,7 +219,7 @@ class Run(Director):
 
     def clock_read(self) -> None:
         if self._in_process and (line := student_line(sys._getframe(2))):
-            self._looks_without_lock |= not world.current.locks
+            self._looks_without_lock |= not _locks_held()
             self.switch_point(line)
             self.record("clock", line)
             self._states.observe(world.now)
@@ -244,7 +252,7 @@ class Run(Director):
     def acquiring(self, lock: Any, patient: bool) -> None:
         if self._in_process and lock.holder is not world.current:
             self._looks_without_lock |= not patient and not isinstance(lock, Signal)
-            if self._is_shared(lock):
+            if self._is_shared(lock) and not any(held.is_internal for held in _locks_held()):
                 self.switch_point(lock)
             if not patient:
                 self._states.read(lock)
@@ -253,8 +261,14 @@ class Run(Director):
         if self._in_process:
             self.conflicts.learn(world.current, lock)
             self._states.write(lock)
+            # A library call that had to wait for its own lock, such as `Event.set`, takes effect only now.
+            for owner, _, write in self.within.get(world.current, ()):
+                (self._states.write if write else self._states.read)(owner)
             if not isinstance(lock, Signal):
                 self.record("lock", lock.taken_at)
+            elif world.current.awaited is lock:
+                # It has just been chosen to wake, so a switch before its next step would only undo that.
+                self._starting.add(world.current)
 
     def refused(self, lock: Any, timeout: float) -> None:
         task = world.current
@@ -274,7 +288,11 @@ class Run(Director):
 
     def releasing(self, lock: Any) -> None:
         if self._in_process:
-            if self._is_shared(lock) and RELEASES in self._places:
+            if self._is_shared(lock) and RELEASES in self._places and not lock.is_internal:
                 self.switch_point((RELEASES, lock))
             self._states.write(lock)
             self.conflicts.publish(world.current, lock)
+
+
+def _locks_held() -> list[Any]:
+    return [lock for lock in world.current.locks if not isinstance(lock, Signal)]

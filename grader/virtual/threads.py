@@ -11,6 +11,8 @@ from typing import Any
 from grader.student.frames import Line, is_students, student_line
 from grader.virtual.world import Task, world
 
+THREAD_SAFE_MODULES = {"threading", "queue", "logging", "concurrent.futures._base", "concurrent.futures.thread"}
+
 _real_lock = _thread.allocate_lock
 _real_ident = threading.get_ident
 
@@ -19,6 +21,12 @@ class Lock:
     def __init__(self) -> None:
         self.holder: Task | None = None
         self.taken_at: Line | None = None
+        self._depth = 0
+        maker = sys._getframe(1)
+        if maker.f_code is threading.Condition.__init__.__code__ and maker.f_back:
+            maker = maker.f_back
+        # The lock inside a queue, say. It makes each of the queue's methods one step.
+        self.is_internal = maker.f_globals.get("__name__") in THREAD_SAFE_MODULES
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
         patient = blocking and timeout < 0
@@ -52,8 +60,10 @@ class Lock:
     def __exit__(self, *_: object) -> None:
         self.release()
 
-    def _at_fork_reinit(self) -> None:
-        self.holder = None
+    def forget_holder(self) -> None:
+        self.holder, self._depth = None, 0
+
+    _at_fork_reinit = forget_holder
 
 
 class Signal(Lock):
@@ -61,8 +71,6 @@ class Signal(Lock):
 
 
 class RLock(Lock):
-    _depth = 0
-
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
         if not self._is_owned() and not super().acquire(blocking, timeout):
             return False
@@ -96,7 +104,8 @@ def _start(thread: Any) -> None:
         except SystemExit:
             pass
         except Exception:
-            traceback.print_exc()
+            if not world.current.done:
+                traceback.print_exc()
 
     if hasattr(thread, "_grader_task"):
         raise RuntimeError("threads can only be started once")

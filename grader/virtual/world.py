@@ -108,6 +108,9 @@ class World:
             if task.runner and task.runner is not self.main.runner:
                 self.current = task
                 task.runner.throw()
+            # A library's own lock lives on into the next run.
+            for lock in task.locks:
+                lock.forget_holder()
         self.tasks = [self.main]
         self.current = self.main
         self.now = 0

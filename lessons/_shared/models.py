@@ -11,7 +11,6 @@ from typing import NamedTuple
 from grader.demo import now
 
 
-
 class Quota:
     def __init__(self, maximum: int) -> None:
         self.left = maximum

@@ -172,6 +172,7 @@ def test_traffic(replay):
 def test_forgets(student, clock, footprint):
     """Buckets that have been full for an hour are forgotten."""
     limits = student.LayeredLimiter({"post": (2, 1), "vote": (1, 0)}, (2, 1), (10_000, 10_000))
+    late = []
 
     def visit(number):
         """Each round has one-time visitors with long names, a pause of over an hour, and 1,000 denied calls."""
@@ -192,8 +193,12 @@ def test_forgets(student, clock, footprint):
         clock.advance(HOUR + 100)
         for _ in range(MOST_CALLS):
             limits.try_acquire("pest", "home", "vote")
+        late.extend(text for text in footprint.kept_text(limits) if "." * 1000 in text)
 
     footprint.stays_level(limits, visit, rounds=3)
+    if late:
+        said = "Visitors came once, over an hour passed, and 1,000 more calls were made. You still hold their names."
+        raise Failure(said, symptom="too late")
 
 
 @timing

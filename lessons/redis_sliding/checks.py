@@ -2,8 +2,8 @@ from functools import partial
 
 from grader.checks import Subject, behaviour, call, concurrency, kind, memory, output, timing
 from lessons._shared import models
+from lessons._shared.redis_rules import keeps_retrying, keeps_users_apart
 from lessons._shared.traffic import N, Y, mixed
-from lessons.redis_bucket.rules import keeps_retrying, keeps_users_apart
 
 log = Subject("RedisSlidingLog", "try_acquire", partial(models.PerUser, models.SlidingLog))
 failure = kind("failure")

@@ -3,9 +3,10 @@ from itertools import count
 
 from grader.checks import History, Subject, behaviour, call, concurrency, kind, memory, output, timing
 from lessons._shared.models import PerUser
+from lessons._shared.redis_rules import PROBE, rivals
 from lessons._shared.traffic import N, Y, mixed
 from lessons.redis_window.model import FirstRequestWindow
-from lessons.redis_window.probes import clashing_names, refuse_python_hash, stall_in_each_gap
+from lessons.redis_window.probes import stall_in_each_gap
 
 limiter = Subject("RedisFixedWindow", "try_acquire", partial(PerUser, FirstRequestWindow))
 failure = kind("failure")
@@ -47,9 +48,9 @@ def test_users(servers, student):
     servers.replay.example(limiter(1, 10), ann(1) + bob(1) + ann(1) + bob(1), [Y, Y, N, N])
     servers.replay.traffic([History(limiter(1, 10), [call(user) for user in AWKWARD_NAMES * 2])])
     servers.store.reset()
-    student.RedisFixedWindow(servers.client(A), 2, 10).try_acquire("ann")
-    for other in clashing_names(servers.store, "ann"):
-        for pair in ("ann", other), (other, "ann"):
+    student.RedisFixedWindow(servers.client(A), 2, 10).try_acquire(PROBE)
+    for other in rivals([key.name.decode(errors="replace") for key in servers.store.contents()[:6]]):
+        for pair in (PROBE, other), (other, PROBE):
             steps = [call(user, at=at) for at in (0, 1, 2, 11, 12, 13, 22, 23, 24) for user in pair]
             servers.replay.example(limiter(2, 10), steps, [Y, Y, Y, Y, N, N] * 3)
 
@@ -69,7 +70,7 @@ def test_window(servers):
 
 
 @behaviour
-def test_servers(servers, student):
+def test_servers(servers):
     """All servers share one count, though their clocks disagree."""
     example = servers.replay.example
     example([limiter(1, 10)] * 2, ann(1) + ann(1, on=B), [Y, N])
@@ -78,9 +79,6 @@ def test_servers(servers, student):
     example([limiter(2, 10), limiter(2, 10, at=3)], ann(1) + ann(4, 4, on=B) + ann(5, 12), [Y, Y, N, N, Y])
     # Redis forgets its scripts whenever it restarts.
     example(limiter(2, 10), [*ann(1), servers.flush_scripts(2), *ann(3, 3, 12)], [Y, Y, N, Y])
-    servers.store.reset()
-    student.RedisFixedWindow(servers.client(A), 2, 10).try_acquire("someone")
-    refuse_python_hash(servers.store, "someone")
 
 
 @timing

@@ -1,36 +1,11 @@
 """Tests that depend on which keys and commands the student chose."""
 
-import re
-from itertools import count, permutations
+from itertools import count
 
 from grader.checks import Excerpt, Failure
 from grader.servers.client import spell_command, spell_reply
 
 MOST_GAPS = 12
-
-
-def clashing_names(store, user: str) -> list[str]:
-    """Users who would be given one of the keys that `user` has now.
-
-    With the keys `rate:ann` and `rate:ann:start`, that is the user `ann:start`.
-    """
-    names = set()
-    for one, other in permutations([key.name.decode(errors="replace") for key in store.contents()[:6]], 2):
-        prefix, found, suffix = one.partition(user)
-        if found and (fit := re.fullmatch(f"{re.escape(prefix)}(.*){re.escape(suffix)}", other)):
-            names.add(fit[1])
-    return sorted(names)
-
-
-def refuse_python_hash(store, user: str) -> None:
-    """The graded servers share a process, so they agree on `hash(user)`. Real ones would not."""
-    spellings = [f"{number:{base}}" for number in (abs(hash(user)), hash(user) % 2**64) for base in "dx"]
-    if any(spelling.encode() in key.name for key in store.contents() for spelling in spellings):
-        raise Failure(
-            "Your key is named after `hash(user)`. Python hashes a string differently in every process, so each "
-            "server would keep a count of its own. Put the name itself in the key.",
-            symptom="hash",
-        )
 
 
 def stall_in_each_gap(servers, clock, kind, limit: int, window: int, earlier: int) -> None:

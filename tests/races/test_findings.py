@@ -72,6 +72,7 @@ RACY = {
         "No lock",
     ),
     "setattr": (once("if getattr(self, 'used'):\n    return False\nsetattr(self, 'used', 1)\nreturn True"), "No lock"),
+    "vars": (once("if self.used:\n    return False\nvars(self)['used'] = 1\nreturn True"), "No lock"),
     "event as a flag": (
         once("if self.e.is_set():\n    return False\nself.e.set()\nreturn True", "self.e = threading.Event()"),
         "No one-at-a-time order",
@@ -109,6 +110,11 @@ RIGHT = {
         "self.q = queue.Queue(); threading.Thread(target=self.serve, daemon=True).start()",
     )
     + "    def serve(self):\n        for n in itertools.count():\n            self.q.get().put(n == 0)",
+    "executor": once(
+        "return self.pool.submit(lambda: next(self.n) == 0).result()",
+        "self.pool, self.n = futures.ThreadPoolExecutor(1), itertools.count()",
+        "from concurrent import futures",
+    ),
     "modern syntax": once(
         "with self.lock:\n    match self.__box:\n        case [first, *rest] if (n := len(rest)) == 0:\n"
         "            a, *b = self.__box[:]\n            del self.__box[0]\n            return f'{a=}{super().__repr__()}' > ''\n"

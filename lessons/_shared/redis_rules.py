@@ -1,4 +1,4 @@
-"""Two rules that the Redis bucket and the Redis log have in common."""
+"""Rules that the Redis limiters have in common."""
 
 from itertools import permutations
 
