@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from grader.grading.diagnosis import Diagnoser
+from grader.grading.diagnosis import diagnosed
 from grader.grading.grade import grade as grade_file
 from grader.worker.client import Worker
 from tests.support import COURSE, make_course, run_grade, write
@@ -28,7 +28,7 @@ def graded(worker, tmp_path):
     def grade(lesson, source, diagnose=False):
         lesson = COURSE.lesson(lesson)
         result = grade_file(worker, lesson, write(tmp_path / f"{lesson.id}.py", source), {})
-        return Diagnoser(lesson).diagnosed(worker, result) if diagnose else result
+        return diagnosed(worker, lesson, result) if diagnose else result
 
     return grade
 

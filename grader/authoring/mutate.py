@@ -18,8 +18,7 @@ def mutate_lesson(worker: Worker, found: Verification) -> None:
     lesson = found.lesson
     explained_in = lesson.solutions / "equivalent.yaml"
     explained = YamlFile(explained_in).read(dict[str, str]) if explained_in.exists() else {}
-    passing = tuple(worker.run(check_job(lesson, lesson.solution)).checks)
-    job = check_job(lesson, lesson.solution, while_like=passing)
+    job = replace(check_job(lesson, lesson.solution), stop_at_failure=True)
     survivors = {}
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, f"{lesson.id}.py")

@@ -11,7 +11,7 @@ from grader.course.notes import split_note
 from grader.diff import differences
 from grader.errors import GradeError
 from grader.files import shown
-from grader.grading.diagnosis import telling_checks
+from grader.grading.diagnosis import behaviour, is_diagnosable, remember, telling
 from grader.grading.grade import check_job, grade, script_job
 from grader.report.evidence import as_text
 from grader.result import Check, Result
@@ -113,35 +113,37 @@ class _Verifier:
                 )
 
     def _wrong_answers(self) -> Iterator[str]:
-        known: list[tuple[tuple[Check, ...], Path]] = []
-        mistakes = self._lesson.mistakes
-        for file in mistakes + lookalikes(self._lesson):
-            self._found.wrong += 1
-            result = self._grade(file)
-            telling = telling_checks(result.checks)
-            twin = next((mistake for behaviour, mistake in known if behaviour == telling), None)
+        known: dict[str, str] = {}
+        results = {file: self._grade(file) for file in self._lesson.mistakes + lookalikes(self._lesson)}
+        self._found.wrong = len(results)
+        for file, result in results.items():
+            twin = known.get(behaviour(result.checks))
             if not result.failures:
                 yield f"{shown(file)}: this wrong answer fails no check. Add a check that catches it."
-            elif result.hit_a_limit:
-                yield f"{shown(file)}: it is stopped at a limit, so it is never diagnosed. Remove it."
-            elif file not in mistakes:
+            elif not is_diagnosable(result):
+                yield f"{shown(file)}: it hits a limit or is undecided, so it is never diagnosed. Remove it."
+            elif file.parent.name == "lookalikes":
                 original = file.parents[1] / f"{file.stem.partition('--')[0]}.py"
-                if twin != original:
-                    got = f"that of {twin.name}" if twin else "none"
-                    differing = [c.id for own, path in known if path == original for c in own if c not in telling]
+                if original not in results:
+                    yield f"{shown(file)}: there is no mistake {original.name}. Name it after one."
+                elif twin != original.name:
+                    differing = set(telling(results[original].checks)) - set(telling(result.checks))
                     yield (
-                        f"{shown(file)}: it should get the feedback of {original.name}, but gets {got}. "
-                        f"Give it exactly that fault. They differ on: {', '.join(differing) or 'its name'}."
+                        f"{shown(file)}: it should get the feedback of {original.name}, but gets "
+                        f"{f'that of {twin}' if twin else 'none'}. Give it exactly that fault. "
+                        f"They differ on: {', '.join(sorted(name for name, *_ in differing))}."
                     )
             elif twin:
                 yield (
-                    f"{shown(file)}: it behaves like {twin.name}, so the two must share one feedback. Move it "
-                    f"to lookalikes/{twin.stem}--{file.name}, or add a check that tells them apart."
+                    f"{shown(file)}: it behaves like {twin}, so the two must share one feedback. Move it "
+                    f"to lookalikes/{Path(twin).stem}--{file.name}, or add a check that tells them apart."
                 )
             else:
-                known.append((telling, file))
+                known[behaviour(result.checks)] = file.name
                 if not split_note(self._lesson, file)[0]:
                     yield f"{shown(file)}:1: it has no feedback. Open the file with a docstring for the student."
+        if len(known) == len(self._lesson.mistakes):
+            remember(self._lesson, known)
 
 
 def _quote(check: Check) -> str:

@@ -4,13 +4,11 @@ import fcntl
 import os
 import re
 import tempfile
-import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -35,7 +33,6 @@ from grader.worker.client import Worker, in_parallel
 MAX_DOWNLOAD_BYTES, MAX_DOWNLOAD_FILES = 2_000_000_000, 200_000
 # A folder for each format of what is remembered. Losing it costs only time.
 MEMORY = ".graded-1"
-Stored = TypeVar("Stored")
 
 
 @dataclass
@@ -50,8 +47,7 @@ class Batch:
         engine = _version(PACKAGE, skip="_course")
         shared = engine + _version(self.course.root / "lessons" / "_shared") + repr(self.course.settings)
         self._versions = {lesson: shared + _version(lesson.folder) for lesson in self.lessons}
-        self._catalogues: dict[Lesson, dict[str, str]] = {}
-        self._cataloguing = {lesson: threading.Lock() for lesson in self.lessons}
+        self._catalogues: dict[str, dict[str, str]] = {}
 
     def grade(self, source: Path, roster: Path | None, jobs: int | None, sandboxed: bool) -> Gradebook:
         if self.out.resolve().is_relative_to(source.resolve()):
@@ -88,6 +84,7 @@ class Batch:
                     Prose(NEEDS_REAL) in it.evidence for it in outcome.checks
                 ):
                     raise GradeError(f"Lesson {lesson.number} cannot be graded for credit here. {NEEDS_REAL}")
+                self._catalogues[lesson.id] = catalogue(worker, lesson)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -98,34 +95,25 @@ class Batch:
                 raise GradeError(f"Another `grade batch` is writing to {shown(self.out)}. Wait for it.") from None
             yield
 
-    def _grade_student(self, trusted: Worker, named: tuple[Student, str]) -> tuple[list[Result], int]:
+    def _grade_student(self, host: Worker, named: tuple[Student, str]) -> tuple[list[Result], int]:
         student, page = named
         uploads = [upload for source in student.sources for upload in read_uploads(*source, student.notes)]
         work = sort_uploads(self.course, uploads)
-        memory = self._recall(page, dict[str, Remembered]) or {}
-        results, ran = self._marker.mark(trusted, work, memory)
+        memory = self._recall(page)
+        results, ran = self._marker.mark(host, work, memory)
         if ran:
             write_whole(self.out / MEMORY / f"{page}.json", msgspec.json.encode(memory))
-        for index, lesson in enumerate(self.lessons):
-            results[index] = with_diagnosis(results[index], lambda lesson=lesson: self._catalogue(trusted, lesson))  # type: ignore[misc]
+        results = [with_diagnosis(result, self._catalogues[result.lesson]) for result in results]
         student.notes += ["Late."] * student.late + work.notes
         total = mean_score([result.score for result in results])
         html = render("results.html", title=student.person.name, results=results, total=total, notes=student.notes)
         write_whole(self.out / "feedback" / page, html)
         return results, ran
 
-    def _catalogue(self, trusted: Worker, lesson: Lesson) -> dict[str, str]:
-        with self._cataloguing[lesson]:
-            if lesson not in self._catalogues:
-                name = f"mistakes-{digest((self._versions[lesson] + _version(lesson.solutions)).encode())[:16]}"
-                self._catalogues[lesson] = self._recall(name, dict[str, str]) or catalogue(trusted, lesson)
-                write_whole(self.out / MEMORY / f"{name}.json", msgspec.json.encode(self._catalogues[lesson]))
-            return self._catalogues[lesson]
-
-    def _recall(self, name: str, shape: type[Stored]) -> Stored | None:
+    def _recall(self, page: str) -> dict[str, Remembered]:
         with suppress(OSError, ValueError, msgspec.DecodeError):
-            return msgspec.json.decode((self.out / MEMORY / f"{name}.json").read_bytes(), type=shape)
-        return None
+            return msgspec.json.decode((self.out / MEMORY / f"{page}.json").read_bytes(), type=dict[str, Remembered])
+        return {}
 
 
 def _version(folder: Path, skip: str = "") -> str:

@@ -57,7 +57,7 @@ def grade_submission(root: Path) -> dict[str, object]:
     notes: list[str] = []
     work = sort_uploads(course, read_uploads(root / "submission", "", 0, notes))
     results, _ = Marker([course.lesson(name) for name in assignment]).mark(Worker(), work, {})
-    results = [with_diagnosis(result, assignment[result.lesson].copy) for result in results]
+    results = [with_diagnosis(result, assignment[result.lesson]) for result in results]
     if (total := mean_score([result.score for result in results])) is None:
         # Gradescope has no blank score. Without a results file it reports a fault of the autograder, not a zero.
         raise GradeError(*work.notes)

@@ -116,7 +116,5 @@ def _remarks(work: Work, results: list[Result], any_lesson: Lesson) -> list[str]
     return remarks
 
 
-def with_diagnosis(result: Result, catalogue: Callable[[], Mapping[str, str]]) -> Result:
-    if not is_diagnosable(result) or not result.sources:
-        return result
-    return replace(result, diagnosis=catalogue().get(behaviour(result.checks)))
+def with_diagnosis(result: Result, catalogue: Mapping[str, str]) -> Result:
+    return replace(result, diagnosis=catalogue.get(behaviour(result.checks))) if is_diagnosable(result) else result

@@ -12,7 +12,7 @@ import click
 
 from grader.course.model import Course, Lesson
 from grader.errors import GradeError
-from grader.grading.diagnosis import Diagnoser
+from grader.grading.diagnosis import diagnosed
 from grader.grading.grade import grade
 from grader.result import Result
 from grader.worker.client import Worker
@@ -63,7 +63,7 @@ class Context:
         """Grades the workspace's file, and records the result."""
         workspace = self.workspace
         result = grade(self.worker, lesson, workspace.file(lesson), workspace.answers(lesson), meanwhile)
-        return Diagnoser(lesson).diagnosed(self.worker, workspace.record(lesson, result))
+        return diagnosed(self.worker, lesson, workspace.record(lesson, result))
 
     def say(self, text: str, style: str = "") -> None:
         from grader.report.console import prose

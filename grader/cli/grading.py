@@ -7,7 +7,7 @@ import click
 
 from grader.cli.context import Context, file_option, json_option, places, print_json
 from grader.course.model import COMMANDS, Lesson
-from grader.grading.diagnosis import Diagnoser
+from grader.grading.diagnosis import diagnosed
 from grader.grading.grade import grade
 from grader.result import Result
 from grader.worker.client import Worker, in_parallel
@@ -29,7 +29,7 @@ def lesson(click_context: click.Context, file: Path | None, as_json: bool, verbo
         importlib.import_module("grader.report.data" if as_json else "grader.report.terminal")
 
     if file:
-        result = Diagnoser(chosen).diagnosed(context.worker, grade(context.worker, chosen, file, {}, load_renderer))
+        result = diagnosed(context.worker, chosen, grade(context.worker, chosen, file, {}, load_renderer))
     else:
         result = context.grade(chosen, load_renderer)
     if as_json:
@@ -63,7 +63,7 @@ def grade_everything(context: Context, with_diagnosis: bool) -> list[Result]:
 
     def grade_one(worker: Worker, lesson: Lesson) -> Result:
         result = grade(worker, lesson, workspace.file(lesson), workspace.answers(lesson))
-        return Diagnoser(lesson).diagnosed(worker, result) if with_diagnosis and not result.is_starter else result
+        return diagnosed(worker, lesson, result) if with_diagnosis and not result.is_starter else result
 
     lessons = context.course.lessons
     results = tracked(in_parallel(grade_one, lessons), len(lessons), "Grading")

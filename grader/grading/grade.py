@@ -26,11 +26,11 @@ def submission(lesson: Lesson, file: Path) -> Submission:
     return Submission(lesson.id, str(file), lessons)
 
 
-def check_job(lesson: Lesson, file: Path, while_like: tuple[Check, ...] | None = None) -> CheckJob:
+def check_job(lesson: Lesson, file: Path) -> CheckJob:
     course = lesson.course
     if not (lesson.folder / "checks.py").is_file():
         raise GradeError(f"{shown(lesson.folder / 'checks.py')} is missing. Add the lesson's checks.")
-    return CheckJob(str(course.root), submission(lesson, file), course.settings.limits, while_like)
+    return CheckJob(str(course.root), submission(lesson, file), course.settings.limits)
 
 
 def script_job(lesson: Lesson, file: Path, script: str | None, name: str) -> ScriptJob:

@@ -27,7 +27,7 @@ _DESCRIPTORS = (property, staticmethod, classmethod, GetSetDescriptorType, Membe
 _TRANSPARENT = (dict, list, set, frozenset, tuple, deque, type, FunctionType, BuiltinFunctionType)
 _TRANSPARENT += (MethodType, CellType, ModuleType, MappingProxyType, *_DESCRIPTORS)  # type: ignore[assignment]
 _CONSTANT_MODULES = {"typing", "types", "_abc", "decimal", "datetime", "re", "weakref"}
-_NOT_THE_STUDENTS_STATE = {"logging", "redis"}
+_NOT_THE_STUDENTS_STATE = {"logging", "redis", "sqlite3"}
 _MADE_IN_PYTHON, _IMMUTABLE = 1 << 9, 1 << 8
 
 

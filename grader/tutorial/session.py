@@ -152,9 +152,8 @@ class Tutorial:
             return draw_verdict(watcher.result, screen.width, lambda it: len(screen.lines(it)) <= screen.room(keys()))
 
         if watcher.has_changed():
-            if watcher.result is None:
-                self._draw("grading", Text("Grading ..."), keys())
-            watcher.grade(lambda: self._draw("save to grade", body(), keys()))
+            self._draw("grading ...", body() if watcher.result else Text(), keys())
+            watcher.grade()
             self._header_bars = self._bars()
         key = self._show("save to grade", body(), keys(), watching=True)
         if key in ONWARD and watcher.result and watcher.result.passed:

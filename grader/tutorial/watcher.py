@@ -1,11 +1,10 @@
 """Notices saves by reading the files again and again, which works where no file events arrive."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from grader.course.model import Lesson
 from grader.errors import GradeError
-from grader.grading.diagnosis import Diagnoser
+from grader.grading.diagnosis import diagnosed
 from grader.grading.grade import digest, grade, source_of
 from grader.result import Result
 from grader.worker.client import Worker
@@ -17,7 +16,6 @@ POLL_SECONDS = 0.02
 class Watcher:
     def __init__(self, worker: Worker, workspace: Workspace, lesson: Lesson) -> None:
         self._worker, self._workspace, self._lesson = worker, workspace, lesson
-        self._diagnoser = Diagnoser(lesson)
         self._file = workspace.file(lesson)
         self._graded: dict[Path, str | None] = {}
         self._neighbours: list[Path] = []
@@ -35,8 +33,7 @@ class Watcher:
         """A file that appears may be the one that an import was missing."""
         return sorted(self._file.parent.glob("[!.]*.py"))
 
-    def grade(self, show: Callable[[], None] = lambda: None) -> None:
-        """Calls `show` with the verdict, and again if a diagnosis follows."""
+    def grade(self) -> None:
         lesson, workspace = self._lesson, self._workspace
         self._neighbours = self._python_files()
         # Read before the run, so that a save during it counts as a change.
@@ -45,14 +42,9 @@ class Watcher:
             result = workspace.record(lesson, grade(self._worker, lesson, self._file, workspace.answers(lesson)))
             if not result.hit_a_limit:
                 self._graded = {Path(file): self._graded.get(Path(file), was) for file, was in result.sources.items()}
-            self.result, self.problem = result, None
-            show()
-            self.result = self._diagnoser.diagnosed(self._worker, result)
-            if self.result.diagnosis:
-                show()
+            self.result, self.problem = diagnosed(self._worker, lesson, result), None
         except GradeError as error:
             self.result, self.problem = None, str(error)
-            show()
 
 
 def _digest_of(file: Path) -> str | None:

@@ -16,11 +16,8 @@ from grader.worker.supervisor import supervise
 def run_checks(job: CheckJob, items: list[pytest.Item], channel: socket.socket) -> Outcome:
     if job.list_only:
         return Outcome([*map(blank_check, items)])
-    if job.while_like is not None:
-        by_id = {item.name: item for item in items}
-        items = [by_id[check.id] for check in job.while_like]
     total, limits = Outcome(), job.limits
-    while len(total.checks) < len(items) and runner.is_still_like(job, total.checks):
+    while len(total.checks) < len(items) and not runner.must_stop(job, total.checks):
         work = partial(runner.run_checks, job, items, total.checks)
         outcomes, death = supervise(work, limits, channel)
         for outcome in outcomes:

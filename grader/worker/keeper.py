@@ -97,11 +97,7 @@ def main() -> None:
         os._exit(0)
     plugin.open_course(Path(keeper.job.course))
     options = ["-c", os.devnull, "--rootdir", keeper.job.course, "--noconftest", "--import-mode=importlib"]
-    options += [
-        "-o",
-        "python_files=checks.py",
-        "--confcutdir",
-        keeper.job.course,
-        *(f"-pno:{name}" for name in UNUSED_PLUGINS),
-    ]
+    # Cutting this deep spares pytest a walk through the folders above each lesson.
+    options += ["--confcutdir", str(Path(keeper.job.course, "lessons", keeper.job.submission.lesson))]
+    options += ["-o", "python_files=checks.py", *(f"-pno:{name}" for name in UNUSED_PLUGINS)]
     sys.exit(pytest.main(options, [plugin, keeper]))

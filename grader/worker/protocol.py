@@ -38,8 +38,7 @@ class Job(Struct, frozen=True, tag=True):
 class CheckJob(Job, frozen=True):
     """Runs the checks of the submission's lesson."""
 
-    # Runs these checks in this order, and stops at the first whose status and symptom differ.
-    while_like: tuple[Check, ...] | None = None
+    stop_at_failure: bool = False
     rewrite_expected_output: bool = False
     list_only: bool = False
 

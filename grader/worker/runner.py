@@ -29,9 +29,8 @@ def skipped(check: Check, why: str) -> Check:
     return replace(check, status="skipped", evidence=(Prose(why),), symptom="")
 
 
-def is_still_like(job: CheckJob, checks: list[Check]) -> bool:
-    pairs = zip(checks, job.while_like or (), strict=False)
-    return all((ours.status, ours.symptom) == (theirs.status, theirs.symptom) for ours, theirs in pairs)
+def must_stop(job: CheckJob, done: list[Check]) -> bool:
+    return job.stop_at_failure and any(check.status != "passed" for check in done)
 
 
 class _Catcher:
@@ -88,7 +87,7 @@ def run_checks(job: CheckJob, items: list[pytest.Item], earlier: list[Check], se
                     check = skipped(check, "It needs the same missing name.")
             done.append(check)
             send(Outcome([check], loader.findings))
-            if not is_still_like(job, done):
+            if must_stop(job, done):
                 break
 
 

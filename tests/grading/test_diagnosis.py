@@ -1,9 +1,9 @@
 import pytest
 
 from grader.course.notes import split_note
-from grader.grading.diagnosis import Diagnoser
-from grader.grading.grade import grade
-from tests.support import COURSE, solution
+from grader.grading.diagnosis import diagnosed
+from grader.grading.grade import grade as grade_file
+from tests.support import COURSE, solution, write
 
 LOOKALIKES = [
     (lesson, file) for lesson in COURSE.lessons for file in sorted(lesson.solutions.glob("mistakes/lookalikes/*"))[:1]
@@ -12,7 +12,7 @@ LOOKALIKES = [
 
 @pytest.mark.parametrize(("lesson", "file"), LOOKALIKES, ids=[lesson.id for lesson, _ in LOOKALIKES])
 def test_the_same_fault_written_differently_gets_the_same_feedback(worker, lesson, file):
-    result = Diagnoser(lesson).diagnosed(worker, grade(worker, lesson, file, {}))
+    result = diagnosed(worker, lesson, grade_file(worker, lesson, file, {}))
     if result.undecided:
         pytest.skip("left out: needs a real Redis")
     assert result.diagnosis == split_note(lesson, file.parents[1] / f"{file.stem.partition('--')[0]}.py")[0]
@@ -32,4 +32,15 @@ def test_a_known_fault_with_another_on_top_gets_silence(graded):
 
 def test_a_pass_runs_no_mistake(graded):
     result = graded("counter", solution("counter"))
-    assert Diagnoser(COURSE.lesson("counter")).diagnosed(None, result) is result
+    assert diagnosed(None, COURSE.lesson("counter"), result) is result
+
+
+def test_what_is_kept_about_mistakes_follows_a_change_to_them(grade, tmp_path):
+    grade("new", "timer", "--course", ".")
+    grade("verify")
+    mistake = tmp_path / "solutions/timer/mistakes/never_ends.py"
+    old = write(tmp_path / "old.py", mistake.read_text())
+    assert "starts again" in grade("1", "--file", old).stdout
+    write(mistake, mistake.read_text().replace(">=", "<"))
+    assert "starts again" not in grade("1", "--file", old).stdout
+    assert "starts again" in grade("1", "--file", mistake).stdout

@@ -5,6 +5,7 @@ import pytest
 import redis
 
 from grader.authoring.verify import lookalikes, right_answers
+from grader.grading.diagnosis import telling
 from grader.grading.grade import grade as grade_file
 from grader.servers.backends import RealServer, StandIn
 from grader.servers.client import make_pool
@@ -187,7 +188,8 @@ def test_every_answer_gets_the_same_verdict_on_both(worker, monkeypatch, name):
         stand_in = [grade_file(embedded, lesson, file, {}) for file in files]
     assert "a real" in real[0].notes[0]
     assert "stand-in" in stand_in[0].notes[0]
-    assert {it.file: statuses(it) for it in stand_in} == {it.file: statuses(it) for it in real}
+    assert {it.file: telling(it.checks) for it in stand_in} == {it.file: telling(it.checks) for it in real}
+    assert list(map(statuses, stand_in)) == list(map(statuses, real))
 
 
 @pytest.mark.parametrize(
