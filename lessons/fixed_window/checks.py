@@ -5,6 +5,8 @@ from lessons._shared.traffic import GRID, N, Y, mixed
 # Every window here divides a week, so that all the clocks agree on where its edges are.
 limiter = Subject("FixedWindowLimiter", "try_acquire", models.FixedWindow)
 
+WEEK = 604_800
+
 
 def calls(user, *times, on=0):
     return [call(user, at=at, on=on) for at in times]
@@ -37,6 +39,8 @@ def test_users(replay):
     replay.example(limiter(1, 10), ann(1) + bob(1) + ann(1) + bob(1), [Y, Y, N, N])
     replay.example(limiter(2, 10), ann(1, 1, 1) + bob(2) + ann(2) + bob(3, 3), [Y, Y, N, Y, N, Y, N])
     replay.example(limiter(1, 10), ann(1) + calls("Ann", 1) + calls("anna", 1) + calls("", 1, 1), [Y, Y, Y, Y, N])
+    # The monotonic clock starts in week 1. Joined with no separator, "11" and 1 make the same key as "1" and 11.
+    replay.example(limiter(1, WEEK), calls("11", 1) + calls("1", 10 * WEEK + 1), [Y, Y])
 
 
 @timing
@@ -74,6 +78,9 @@ def test_any_window(replay):
     replay.example(limiter(1, 2.5), ann(0.25, 2.25, 2.75, 4.75, 5.25), [Y, N, Y, N, Y])
     replay.example(limiter(1, 0.025), ann(0.005, 0.015, 0.03, 0.04, 0.055), [Y, N, Y, N, Y])
     replay.example(limiter(1, 86_400), ann(1, 4000, 86_399, 86_401, 86_402), [Y, N, N, Y, N])
+    # Edges stay sharp when the clock's reading is large.
+    edge = 60 * WEEK
+    replay.example(limiter(1, 86_400), ann(edge - 1, edge - 0.01, edge + 0.01), [Y, N, Y])
 
 
 @behaviour

@@ -127,6 +127,8 @@ def test_traffic(replay):
     rough += [
         History(inexact_gcra(5, 10), [call(4), call(2, at=0.033), call(2, at=0.087), call(2, at=0.113), 0.191]),
         History(inexact_gcra(500, 2000), [call(450), call(100, at=0.01), call(100, at=0.04), call(400, at=0.1)]),
+        History(inexact_gcra(50_000, 300_000), [call(45_000), call(48_000), call(30_000, at=0.125)]),
+        History(inexact_gcra(1, 1), [40_000_000, 40_000_000.98, 40_000_001.02]),
     ]
     replay.traffic(rough)
 

@@ -26,8 +26,8 @@
   answer: (False, 2, 1.0)
   why_not:
     (False, 0, 1.0): A denial takes nothing, so the 2 tokens are still there.
-    (False, 2, 0.5): That brings one token, and this request is 2 short.
-    (False, 2, 1.5): That is the wait for a full bucket, and 4 tokens will do.
+    (False, 2, 0.5): A wait of 0.5 s brings one token, and this request is 2 short.
+    (False, 2, 1.5): A wait of 1.5 s fills the bucket, but 4 tokens will do.
   explanation: >
     2 tokens are left and 4 are needed. At 2 a second, the missing 2 take 1 s.
 
@@ -65,7 +65,7 @@
     Every request is allowed for about an hour: >
       An earlier `now` makes `full_at - now` larger, which is more debt.
     One free burst of 10, and then the usual rate: >
-      That is what a step forward does.
+      A free burst comes from setting the clock forward, not back.
     No change, as only gaps between readings count: >
       A gap is wrong when the clock was set between its two readings.
   explanation: >
@@ -85,8 +85,8 @@
   options: [2, 3, 4, All of them]
   answer: 4
   why_not:
-    2: That comes from adding the cost and then testing with `<`.
-    3: It should be 3, but this test leaves out the call's own cost.
+    2: It would be 2 if the code added the cost first and then tested with `<`.
+    3: A right limiter allows 3, but this test leaves out the call's own cost.
     All of them: Each allowed call adds to the debt, even at one instant.
   explanation: >
     The calls find debts of 0, 1, 2 and 3 s, and all four are within 3 s.

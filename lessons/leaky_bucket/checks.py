@@ -85,12 +85,14 @@ def test_refusals(replay):
 
 @timing
 def test_any_settings(replay):
-    """Any rate and capacity work, and nothing is rounded."""
+    """Any rate and capacity work, to the millisecond."""
     replay.example(bucket(2, 1 / 4096), [0, 0, 1, 4095], [0, 4096, 8191, None])
     replay.example(bucket(1, 1 / 131_072), [0, 0, 100_000, 200_000], [0, 131_072, None, 62_144])
     # These are clear of ties, so no wrong answer is put down to rounding.
     replay.example(rough_bucket(5, 1), [0, 0.035, 0.985, 2.99], [0, 0.965, 1.015, 0.01], exact=True)
     replay.example(rough_bucket(1, 1), [0, 0, 0.99, 1.01], [0, 1, None, 0.99], exact=True)
+    late = 400 * DAY
+    replay.example(rough_bucket(1, 1), [late, late, late + 0.99, late + 1.01], [0, 1, None, 0.99], exact=True)
     replay.example(rough_bucket(3, 2.5), [0, *[0.125] * 4], [0, 0.275, 0.675, 1.075, None], exact=True)
     replay.example(rough_bucket(5, 3), [0] * 4, [0, 1 / 3, 2 / 3, 1], exact=True)
     replay.example(rough_bucket(5, 0.3), [0] * 4, [0, 10 / 3, 20 / 3, 10], exact=True)

@@ -61,7 +61,7 @@
   answer: It drops messages that could leave at once
   why_not:
     It sends messages that the bucket refused: A refusal is `None`, which is false, so nothing is sent.
-    It waits twice, as reserve has already slept: "`reserve` never sleeps. It only says how long to."
+    It waits twice, as reserve has already slept: "`reserve` never sleeps. It only says how long to wait."
     It crashes when the queue has no room left: "`None` is false, so it never reaches `time.sleep`."
   explanation: A wait of 0 is false too, so "go now" is treated as a refusal. Write `if wait is not None`.
 

@@ -40,6 +40,8 @@ def test_pauses(replay):
     replay.example(counter(2, 10), [0, 0, 100], [Y, Y, Y], exact=True)
     replay.example(counter(2, 10), [9, 9, 21, 21, 21], [Y, Y, Y, Y, N])
     replay.example(counter(2, 10), [1, 1, 11, 31, 31, 31], [Y, Y, Y, Y, Y, N])
+    # Right on an edge, even one leftover request would count in full.
+    replay.example(counter(2, 10), [1, 1, 30, 30, 30], [Y, Y, Y, Y, N], exact=True)
     for pause in (3600, DAY, 7 * DAY):
         for later in (pause + 1, pause + 61):
             replay.example(counter(2, 60), [1, 1, later, later, later], [Y, Y, Y, Y, N])
@@ -83,6 +85,14 @@ def test_any_settings(replay, student, clock):
     replay.example(counter(3, 1), [0, 0, 0, 1.01, 1.325, 1.341], [Y, Y, Y, Y, N, Y])
     replay.example(counter(1, 0.025), [0.005, 0.015, 0.035, 0.04, 0.06], [Y, N, Y, N, Y])
     replay.example(counter(2, DAY), [1, 1, DAY - 1, DAY + 1, DAY + 1], [Y, Y, N, Y, N])
+
+
+@timing
+def test_inexact_windows(replay):
+    """The previous window counts with a window such as 0.1 s too."""
+    for window in (0.1, 0.7):
+        times = [round((number + 0.2) * window, 3) for number in range(12) for _ in range(3)]
+        replay.example(counter(3, window), times[1:], [Y, Y] + [Y, Y, N] * 11, exact=True)
 
 
 @timing

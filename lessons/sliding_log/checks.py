@@ -55,12 +55,15 @@ def test_separate(replay):
 
 @timing
 def test_any_settings(replay):
-    """Works for any limit and window, without rounding the time."""
+    """Works for any limit and window, to the millisecond."""
     replay.example(log(1, 1), [0.75, 1.25, 1.875], [Y, N, Y])
     replay.example(log(1, 2.5), [0, 2.25, 2.75], [Y, N, Y])
     replay.example(log(1, 10), [0.037, 10.029, 10.045], [Y, N, Y])
     replay.example(log(1, 0.025), [0, 0.015, 0.035, 0.05, 0.07], [Y, N, Y, N, Y])
     replay.example(log(1, 30 * DAY), [0, 29 * DAY, 31 * DAY], [Y, N, Y])
+    # The edge stays sharp when the clock's reading is large.
+    late = 400 * DAY
+    replay.example(log(1, 60), [late, late + 59.99, late + 60.01], [Y, N, Y])
     replay.example(unmodelled(1100, 60), [0] * 1101, [Y] * 1100 + [N])
 
 

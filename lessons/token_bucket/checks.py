@@ -47,6 +47,8 @@ def test_fractions(replay):
     replay.example(bucket(1, 1), [0, 0.5, 1], [Y, N, Y])
     replay.example(bucket(1, 1), [0, 0.98], [Y, N])
     replay.example(bucket(1, 1 / 4096), [0, 4095, 4097], [Y, N, Y])
+    late = 400 * DAY
+    replay.example(bucket(1, 1), [late, late + 0.98, late + 1.02], [Y, N, Y])
     polls = [ms / 1000 for ms in range(900, 980, 4)]
     replay.example(bucket(1, 1), [0, *polls, 1.03], [Y, *[N] * len(polls), Y])
 
@@ -88,6 +90,7 @@ def test_any_settings(replay):
         steps = [call(capacity - 1), *costs(earned + 2, earned, at=pause)]
         replay.example(bucket(capacity, rate), steps, [Y, N, Y], exact=True)
     replay.example(bucket(100, 1000), [call(99), *costs(40, 30, at=0.035)], [Y, N, Y])
+    replay.example(bucket(50_000, 300_000), [call(49_999), *costs(40_000, 35_000, at=0.125)], [Y, N, Y])
 
 
 @behaviour

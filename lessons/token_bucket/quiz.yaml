@@ -35,7 +35,7 @@
   options: [True False True, True False False, True True False, False False False]
   answer: True False True
   why_not:
-    True False False: That bucket charges for the request that it denies.
+    True False False: The denied request takes nothing, so 2 tokens are still there for the third.
     True True False: The second request finds 2 tokens, and part of the cost is not enough.
     False False False: A rate of 0 means no refill. The bucket still starts full.
   explanation: The first call leaves 2 tokens. The second needs 3, so it takes nothing. The third needs exactly 2.
@@ -59,8 +59,8 @@
   options: [None of them, One in two, One in four, All of them]
   answer: None of them
   why_not:
-    One in two: A right bucket would do that, because it keeps the halves.
-    One in four: The refill is not merely slower. Work out `earned` for one call.
+    One in two: A bucket that kept the half tokens would do that, but this one rounds them down.
+    One in four: The refill is not merely slower. Half a second earns nothing at all.
     All of them: "`int(0.5)` is 0. It does not round up."
   explanation: >-
     Each call earns `int(0.5)`, which is 0, and still moves `last_refill`. Every half token is thrown away, so the
