@@ -84,7 +84,7 @@
     2: The second that passed was spent full, so it earned nothing.
   explanation: >-
     B leaves 1 token and sets `last_refill` to 1. A's `now` is still 0, so it earns -1 and is wrongly denied. Read the
-    clock inside the lock.
+    clock inside the lock, or use `max(now, self.last_refill)` there in place of `now`.
 
 - id: take-the-lock
   kind: blank
@@ -124,5 +124,4 @@
   code: self.lock = threading.____()
   answer: [RLock, Condition]
   explanation: >-
-    An `RLock` counts how often its holder has taken it, and a `Condition` has one inside. With a plain `Lock`, the
-    thread would wait for itself.
+    An `RLock` counts how often its holder has taken it. With a plain `Lock`, the thread would wait for itself.

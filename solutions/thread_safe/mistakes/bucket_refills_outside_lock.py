@@ -1,5 +1,5 @@
-"""Your bucket behaves like one that does part of its work outside the lock: one thread can store a count that
-undoes what another just spent. Hold one lock from reading the clock to taking the tokens.
+"""Your bucket behaves like one that does part of its work outside the lock, so a thread can act on a count that
+another has just changed. Hold one lock from reading the clock to taking the tokens.
 """
 
 import threading

@@ -1,5 +1,5 @@
 """Your bucket can act on an old clock reading after another thread has stored a newer one, so its time runs
-backwards. Read the clock inside the lock.
+backwards. Read the clock inside the lock, or use the later of your reading and the stored one.
 """
 
 import threading
