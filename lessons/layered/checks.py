@@ -8,6 +8,8 @@ from lessons.layered.sweeps import MOST_CALLS, after_calls, sweeping_call
 layered = Subject("LayeredLimiter", "try_acquire", model.LayeredLimiter)
 HOUR, DAY = 3600, 86_400
 ROOMY = (9, 1)
+# A far larger crowd would run right code that scans every bucket on every call out of time.
+MOST_DUE = 100
 
 
 def limiter(post=ROOMY, ip=ROOMY, overall=ROOMY, at=0, **endpoints):
@@ -171,8 +173,15 @@ def test_traffic(replay):
 @memory
 def test_forgets(student, clock, footprint):
     """Buckets that have been full for an hour are forgotten."""
-    limits = student.LayeredLimiter({"post": (2, 1), "vote": (1, 0)}, (2, 1), (10_000, 10_000))
+    setup = limiter((2, 1), (2, 1), (10_000, 10_000), vote=(1, 0))
+    limits = setup.make(student.LayeredLimiter)
     late = []
+
+    def wait_for_sweep():
+        clock.advance(HOUR + 100)
+        for _ in range(MOST_CALLS):
+            limits.try_acquire("pest", "home", "vote")
+        late.extend(text for text in footprint.kept_text(limits) if "." * 1000 in text)
 
     def visit(number):
         """Each round has one-time visitors with long names, a pause of over an hour, and 1,000 denied calls."""
@@ -190,12 +199,18 @@ def test_forgets(student, clock, footprint):
             # These two are denied, so any bucket made for them is full from the start.
             limits.try_acquire(e, "cafe", "vote")
             limits.try_acquire("pest", f, "vote")
-        clock.advance(HOUR + 100)
-        for _ in range(MOST_CALLS):
-            limits.try_acquire("pest", "home", "vote")
-        late.extend(text for text in footprint.kept_text(limits) if "." * 1000 in text)
+        wait_for_sweep()
 
     footprint.stays_level(limits, visit, rounds=3)
+
+    # The worst case: MOST_DUE buckets, with the overall one and the pest's address, come due just after a sweep.
+    sweep = sweeping_call(student, clock, setup, "post", HOUR + 100, most=MOST_CALLS + 100)
+    limits, crowd = setup.make(student.LayeredLimiter), MOST_DUE // 2 - 1
+    for visitor in range(crowd):
+        limits.try_acquire(*(f"{visitor} {part}".ljust(2000, ".") for part in "ab"), "post")
+    for _ in range(sweep - crowd):
+        limits.try_acquire("pest", "home", "vote")
+    wait_for_sweep()
     if late:
         said = "Visitors came once, over an hour passed, and 1,000 more calls were made. You still hold their names."
         raise Failure(said, symptom="too late")

@@ -15,7 +15,9 @@ from grader.virtual.clocks import Clock
 MOST_CALLS = 1000
 
 
-def sweeping_call(student: ModuleType, clock: Clock, setup: Setup, endpoint: str, pause: float) -> int:
+def sweeping_call(
+    student: ModuleType, clock: Clock, setup: Setup, endpoint: str, pause: float, most: int = MOST_CALLS
+) -> int:
     """Which call, counting from 1, first lets go of a visitor from before the pause. 0 if none is seen to."""
     limiter = setup.make(student.LayeredLimiter)
     # Made at run time, so that only this function and the limiter refer to them.
@@ -27,7 +29,7 @@ def sweeping_call(student: ModuleType, clock: Clock, setup: Setup, endpoint: str
     limiter.try_acquire(user, ip, endpoint)
     clock.advance(pause)
     held = references()
-    for number in range(2, MOST_CALLS + 2):
+    for number in range(2, most + 2):
         limiter.try_acquire("bob", "work", endpoint)
         if references() < held:
             return number

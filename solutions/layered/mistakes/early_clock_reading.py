@@ -1,5 +1,5 @@
-"""A call can read the clock, wait for the lock, and then use a time older than the one a bucket has stored.
-Read the clock inside the lock.
+"""A call can read the clock, wait for the lock, and then use a time older than the one a bucket has stored. Read
+the clock inside the lock, or use the later of your reading and the stored one.
 """
 
 import threading

@@ -1,5 +1,5 @@
-"""Some full buckets are never forgotten. Count denied calls towards the sweep too, go through the buckets of
-both users and addresses, and refill each one before you ask whether it is full.
+"""Some full buckets are never forgotten. Check that denied calls count towards the sweep, that it covers users and
+addresses, that it refills each bucket first, and that it drops a full one even if its rate is 0.
 """
 
 import threading
