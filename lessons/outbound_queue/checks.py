@@ -70,6 +70,7 @@ def test_window(play):
     play.example(Queue(1, 1000), [0, 1, 2])
     play.example(Queue(1, 1000), [1 / 64, 1, 2 + 1 / 32])
     play.example(Queue(1, 90_000), [0, 1])
+    play.example(Queue(1, 90_000_000), [0, 1])
     # A pause saves up nothing, and the queue still works after it.
     play.example(Queue(2, 1000), [0, 0, 0, 125, 125.25, 125.5])
     play.example(Queue(1, 2000, made=0.375), [70.5, 70.5])
@@ -93,6 +94,10 @@ def test_overlap(play):
     play.example(Queue(2, 1000), [Job(takes=5), 0])
     play.example(Queue(1, 1000), [Job(takes=0.25), 0])
     play.example(Queue(1, 1000), [Job(takes=10), Job(takes=5), Job(1.5, takes=0.5), 2.5])
+    # The first job ends in the middle of a short wait, and then just after one.
+    for wait in (1 / 64, 1 / 512):
+        play.never_freezes(Queue(1, 1000), [Job(takes=1 - wait / 2), Job(1 - wait)])
+    play.never_freezes(Queue(1, 1000), [Job(takes=1 + 1 / 4096), Job()])
 
 
 @behaviour

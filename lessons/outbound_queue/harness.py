@@ -40,6 +40,12 @@ class Harness:
         if case := self._play(history):
             raise self._failure(case, _symptom(case))
 
+    def never_freezes(self, queue: Queue, jobs: Iterable[Job]) -> None:
+        """Judges only whether the loop is blocked, so the times may be finer than right code rounds to."""
+        case = self._play(History((queue,), tuple(jobs)))
+        if case and case.breach.rule == "freezes":
+            raise self._failure(case, _symptom(case))
+
     def traffic(self, histories: Iterable[History]) -> None:
         """Where one fault first shows in traffic depends on how it is written, so the examples tell faults apart."""
         for history in histories:

@@ -14,6 +14,8 @@ from lessons.outbound_queue.recording import Record, Recording
 
 # The task's 1 ms and 10 ms, and room for rounding on top of them.
 EARLY, LATE = 0.0011, 0.0102
+# The grader's own timers get no such margin: only a blocked loop makes them late.
+FROZEN = 0.0002
 
 
 class Breach(NamedTuple):
@@ -74,7 +76,7 @@ def _freezes(records: list[Record]) -> Iterator[Breach]:
         if record.started is not None:
             steps.append(("end", record.started + record.job.takes, record.ended))
         for step, due, came in steps:
-            if came is not None and came > due + LATE:
+            if came is not None and came > due + FROZEN:
                 why = (
                     f"Your code froze the event loop until {seconds(came)}, so {record.name} could not {step} "
                     f"at {seconds(due)}. Only a wait with `await` lets other tasks run."
