@@ -1,5 +1,6 @@
 import random
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -13,9 +14,13 @@ PROXY, EDGE = "10.0.0.1", "10.0.0.2"
 LOOPBACK = "127.0.0.1"
 
 
+class AppError(Exception):
+    pass
+
+
 @pytest.fixture
-def site(student, clock):
-    return Site(student, clock)
+def site(restart_student, clock):
+    return Site(restart_student, clock)
 
 
 def ann_at(*times):
@@ -94,6 +99,46 @@ def test_passes_through(student):
 
 
 @behaviour
+def test_always_charged(restart_student):
+    """A request costs a token, whatever app answers or raises."""
+    reached = []
+
+    def answers(status):
+        def app(environ, start_response):
+            reached.append(environ)
+            start_response(status, [])
+            return []
+
+        return app
+
+    def raises(environ, start_response):
+        reached.append(environ)
+        raise AppError
+
+    def raises_in_its_body(environ, start_response):
+        reached.append(environ)
+        start_response("200 OK", [])
+        yield b"half"
+        raise AppError
+
+    statuses = "302 Found", "304 Not Modified", "401 Unauthorized", "429 Too Many Requests", "503 Service Unavailable"
+    apps = {f"answers {status}": answers(status) for status in statuses}
+    apps |= {"raises an exception": raises, "raises in the middle of its body": raises_in_its_body}
+    for story, app in apps.items():
+        middleware = restart_student().RateLimitMiddleware(app, 1, 1)
+        reached.clear()
+        for _ in range(2):
+            with suppress(AppError):
+                call_directly(middleware, Request(0, ANN))
+        if len(reached) != 1:
+            raise Failure(
+                f"With a capacity of 1, a client sends two requests at once to an app that {story}. "
+                f"Exactly one must reach the app. With yours, {len(reached)} did.",
+                symptom=(story, len(reached)),
+            )
+
+
+@behaviour
 def test_clients(site):
     """Each address has one bucket, whatever it asks for."""
     one = Settings(1, 1)
@@ -107,6 +152,23 @@ def test_clients(site):
         site.example(Settings(1, 1, (PROXY,)), requests, [OK, 1])
     crowd = [Request(0, f"2001:db8::{n:x}") for n in range(1, 301)]
     site.example(one, [*crowd, crowd[0]], [OK] * 300 + [1])
+
+
+@behaviour
+def test_exact_addresses(site):
+    """Two addresses match only if they are the same string."""
+    for one, other in [
+        ("2001:db8::a", "2001:DB8::A"),
+        ("2001:db8::1", "2001:db8:0::1"),
+        ("fe80::1%1", "fe80::1%2"),
+        (ANN, f"::ffff:{ANN}"),
+    ]:
+        site.example(Settings(1, 1), [Request(0, one), Request(0, other)], [OK, OK])
+        site.example(Settings(1, 1, (PROXY,)), via(PROXY, one, other), [OK, OK])
+        for proxy, stranger in [(one, other), (other, one)]:
+            behind = Settings(1, 1, (proxy,))
+            site.example(behind, via(stranger, BOB, EVE), [OK, 1])
+            site.example(behind, via(proxy, BOB, f"{BOB}, {stranger}"), [OK, OK])
 
 
 @timing
@@ -130,6 +192,9 @@ def test_retry_after(site):
     site.example(Settings(3, 0.5), ann_at(0, 0, 0, 0.75, 0.98), [OK, OK, OK, 2, 2])
     site.example(Settings(1, 4), ann_at(0, 0.125), [OK, 1])
     site.example(Settings(1, 1 / 8192), ann_at(0, 0.5, 4000.5, 8191.5, 8192.5), [OK, 8192, 4192, 1, OK])
+    site.example(Settings(1, 0.25), ann_at(0, 1.9955), [OK, 3])
+    for seconds in (2**17, 2**21):  # a day and a half, and 24 days
+        site.example(Settings(1, 1 / seconds), ann_at(0, 0.5), [OK, seconds])
 
 
 @kind("http")
@@ -158,10 +223,17 @@ def test_trusted(site):
 
 
 @kind("http")
+def test_all_trusted(site):
+    """When every entry is a trusted proxy, the client is the peer."""
+    requests = [*via(PROXY, PROXY, EDGE, f"{EDGE}, {PROXY}", f"{PROXY}, {EDGE}"), *via(EDGE, PROXY)]
+    site.example(Settings(1, 1, (PROXY, EDGE)), requests, [OK, 1, 1, 1, OK])
+
+
+@kind("http")
 def test_odd_headers(site):
     """Spaces and blanks are skipped. With no entry, use the peer."""
     two = Settings(1, 1, (PROXY, EDGE))
-    site.example(two, [*via(PROXY, None, "", EDGE, f"{EDGE}, {PROXY}"), Request(0, EDGE)], [OK, 1, 1, 1, OK])
+    site.example(two, [*via(PROXY, None, "", PROXY), Request(0, EDGE)], [OK, 1, 1, OK])
     site.example(two, via(PROXY, ANN, f"{EVE},{ANN}", f"{ANN},{EDGE}", f"{EVE},  {ANN} , {EDGE}"), [OK, 1, 1, 1])
     site.example(two, via(PROXY, ANN, f"{ANN},", f"{ANN}, ,{EDGE}", None, ", ,"), [OK, 1, 1, OK, 1])
 

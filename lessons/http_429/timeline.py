@@ -1,8 +1,9 @@
 """Plays timed requests against the student's middleware, and shows the first wrong answer in a timeline."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -90,10 +91,9 @@ def timeline(settings: Sequence[Settings], requests: Sequence[Request], answers:
 
 @dataclass
 class Site:
-    student: Any
+    restart_student: Callable[[], ModuleType]
     clock: Any
     reached: int = 0
-    last_refill_time: float = 0
 
     def app(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
         self.reached += 1
@@ -128,15 +128,12 @@ class Site:
     def play(
         self, settings: list[Settings], requests: Sequence[Request], exact: bool = False, send: Send = call_directly
     ) -> Failure | None:
-        # Let buckets left on the class by the last play fill up, so that only the check on sharing sees them.
-        refill_time = max(each.capacity / each.rate for each in settings)
-        start = math.ceil(self.clock.now + max(refill_time, self.last_refill_time))
-        self.last_refill_time = refill_time
-        self.clock.advance_to(start)
-        middlewares = [self.student.RateLimitMiddleware(self.app, *each.arguments) for each in settings]
+        # Each play gets the module as it is right after its import, so state on the class fails only its own check.
+        student = self.restart_student()
+        middlewares = [student.RateLimitMiddleware(self.app, *each.arguments) for each in settings]
         answers = []
         for request, wait in zip(requests, waits(settings, requests), strict=True):
-            self.clock.advance_to(start + request.at)
+            self.clock.advance_to(request.at)
             self.reached, before = 0, self.clock.now
             response = send(middlewares[request.on], request)
             answers.append("sleeps" if self.clock.now > before else summary(response, self.reached))
@@ -148,5 +145,6 @@ class Site:
                     evidence.append(f"The last request is from {client_of(request, settings[request.on].proxies)}.")
                 if wait > 0:
                     evidence.append(f"That client's next token is {wait:.6g} s away.")
-                return Failure(*evidence, symptom=(str(settings), len(answers), request.at, answers[-1]))
+                where = str(settings), len(answers), request.at, request.peer, request.forwarded
+                return Failure(*evidence, symptom=(*where, answers[-1]))
         return None
