@@ -100,6 +100,14 @@ def test_exact_fit(student):
 
 
 @behaviour
+def test_just_over(student):
+    """The smallest load left over needs one more server."""
+    # Four parts in a billion over an exact fit, just outside what the task forgives.
+    judge(student, BURST, (31 * 250_000_001, 1, 250_000_000, 500, 1))
+    judge(student, SERVERS[:1], (100 * ONE_A_SECOND + 1, 1, 200, 500, 1))
+
+
+@behaviour
 def test_any_size(student):
     """Every field is right for services of any size."""
     rng = random.Random(0)
