@@ -1,5 +1,6 @@
 """Errors that are nobody's wrong answer: a wrong call, a broken course, a fault of the grader."""
 
+import os
 from collections.abc import Iterable
 
 
@@ -8,6 +9,11 @@ class GradeError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(self.args)
+
+
+def own_command() -> str:
+    """How this user starts us, for the commands that we suggest."""
+    return os.environ.get("GRADE_COMMAND", "grade")
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

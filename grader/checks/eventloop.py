@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-from grader.student.frames import waiting_tasks
+from grader.frames import waiting_tasks
 from grader.verdicts import Failure
 
 Value = TypeVar("Value")

@@ -13,11 +13,11 @@ from grader.checks.race import Race
 from grader.checks.replay import Replay
 from grader.checks.stage import Stage
 from grader.checks.timeline import timeline
+from grader.frames import Line
 from grader.result import Evidence, Excerpt, Prose, Table
 from grader.servers.client import make_pool, spell_reply
 from grader.servers.private import PrivateRedis
 from grader.servers.store import Key
-from grader.student.frames import Line
 from grader.student.loader import Loader, Rewrite
 from grader.verdicts import Failure
 from grader.virtual.world import Director, Machine, nanoseconds, server_machine, world
@@ -38,6 +38,7 @@ class FleetStage(Stage):
     def __init__(self, loader: Loader, private: PrivateRedis) -> None:
         super().__init__(loader)
         self.store = private.store
+        self.store.is_all_that_is_shared = True
         self._pools: dict[int, redis.ConnectionPool] = {}
 
     def open(self, objects: int, rewrite: Rewrite | None = None) -> None:

@@ -17,11 +17,11 @@ from grader.checks.replay import Replay
 from grader.checks.session import session
 from grader.checks.stage import Stage
 from grader.checks.terminal import Terminal
+from grader.protocol import Submission
 from grader.result import Check
 from grader.student.loader import Loader
 from grader.virtual.clocks import Clock
 from grader.virtual.install import restart
-from grader.worker.protocol import Submission
 
 if TYPE_CHECKING:
     from grader.checks.fleet import Fleet

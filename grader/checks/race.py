@@ -25,6 +25,7 @@ from grader.virtual.world import SECOND, Director, Stuck, nanoseconds, world
 
 # A call that raises after waiting this long for a lock has hit its own safety net, and is not judged.
 PATIENCE_SECONDS = 1
+LONG_SECONDS = 100_000
 Rule = Callable[[Any, list[list[Any]]], object]
 
 
@@ -132,7 +133,7 @@ class _Scenario:
                     run.switch_point(None)
                 world.now += nanoseconds(seconds)
                 run.instants.append(world.now)
-                run.record("tick", text=f"{spell_time(seconds)} passes")
+                run.record("tick", text=f"{spell_time(seconds) if seconds < LONG_SECONDS else 'a long time'} passes")
 
         first = 0
         for number, thread in enumerate(self.threads):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from grader.protocol import Submission
 from grader.student.loader import Loader
 from grader.virtual.install import replaced, virtual_world
 from grader.virtual.threads import MULTIPROCESSING_STAND_INS
-from grader.worker.protocol import Submission
 
 
 @contextmanager

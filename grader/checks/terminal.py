@@ -14,12 +14,12 @@ from grader import verdicts
 from grader.diff import differences, significant_lines
 from grader.files import read_text, write_whole
 from grader.processes import DUMP_STACK, die_with_parent
+from grader.protocol import Findings
 from grader.result import Evidence
+from grader.student.explain import sudden_exit
 from grader.student.loader import Loader
 from grader.student.meter import NobodyTypes, NoInput, Sink, flood, meter
 from grader.student.program import run_program
-from grader.worker.postmortem import sudden_exit
-from grader.worker.protocol import Findings
 
 DEMO, EXPECTED = "demo.py", "expected_output.txt"
 # The program writes these to its terminal, after its output so far, to ask for a line and to say it is done.

@@ -30,7 +30,7 @@ def read_roster(path: Path) -> list[Person]:
         name = _first(row, *NAME_COLUMNS) or " ".join(parts).strip()
         person = Person(
             name,
-            canvas_id=_first(row, "id"),
+            canvas_id=_first(row, "id").removesuffix(".0"),
             sis_user_id=_first(row, "sis user id", "id number"),
             sis_login_id=_first(row, "sis login id", "username", "login"),
             section=_first(row, "section"),
@@ -39,7 +39,7 @@ def read_roster(path: Path) -> list[Person]:
         )
         if not name and (person.canvas_id or person.email):
             raise GradeError(f"{shown(path)}:{line}: this student has no name. Add one.")
-        if name and name.lower() not in NOT_PEOPLE:
+        if _words(name) and name.lower() not in NOT_PEOPLE:
             people.append(person)
     return list({repr(person): person for person in people}.values())
 

@@ -98,7 +98,7 @@ def run(args: list[str], keeper: KeeperProcess | None = None) -> int:
 
 def _dispatch(args: list[str], context: Context) -> int:
     try:
-        return int(grade.main(args, "grade", standalone_mode=False, obj=context) or 0)
+        return int(grade.main(args, context.command, "_GRADE_COMPLETE", standalone_mode=False, obj=context) or 0)
     except click.Abort:
         return INTERRUPTED
     except SystemExit as ending:
@@ -112,5 +112,5 @@ def _dispatch(args: list[str], context: Context) -> int:
     if "--json" in args:
         print_json({"error": problem})
     with suppress(OSError):
-        warn(problem)
+        warn(problem.replace("`grade ", f"`{context.command} "))
     return 2

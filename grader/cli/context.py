@@ -1,7 +1,6 @@
 """What a command works with. Each part is made when it is first needed."""
 
 import json
-import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from grader.course.model import Course, Lesson
-from grader.errors import GradeError
+from grader.errors import GradeError, own_command
 from grader.grading.diagnosis import diagnosed
 from grader.grading.grade import grade
 from grader.result import Result
@@ -30,8 +29,7 @@ class Context:
     def __init__(self, worker: Worker) -> None:
         self.worker = worker
         self.places: dict[str, Path] = {}
-        # How this student starts us, for the commands that we suggest.
-        self.command = os.environ.get("GRADE_COMMAND", "grade")
+        self.command = own_command()
 
     @cached_property
     def console(self) -> "Console":

@@ -11,7 +11,7 @@ from grader.grading.diagnosis import diagnosed
 from grader.grading.grade import grade
 from grader.result import Result
 from grader.worker.client import Worker, in_parallel
-from grader.workspace.standing import course_total, current_lesson, standings
+from grader.workspace.standing import course_total, current_lesson, standing, standings
 
 
 @click.command()
@@ -106,9 +106,10 @@ def list_lessons(context: Context, as_json: bool) -> None:
 
 
 def _show_standings(context: Context) -> None:
-    from grader.report.standings import draw_standings
+    from grader.tutorial.standings import draw_standings
 
     workspace = context.workspace
     current = current_lesson(workspace)
     context.console.print(draw_standings(workspace, current))
-    context.say(f"Next: {context.command} show {current.name}")
+    step = {"not started": "show ", "quiz to do": "quiz "}.get(standing(workspace, current).state, "")
+    context.say(f"Next: {context.command} {step}{current.name}")

@@ -44,13 +44,11 @@ def simulate(
 
     try:
         sources = {each: source(each) for each in lessons}
-        charts = [
-            simulator.simulate(context.worker, each, path, requests, who) for each, (path, who) in sources.items()
-        ]
+        runs = [simulator.simulate(context.worker, each, path, requests, who) for each, (path, who) in sources.items()]
     except simulator.Crashed as crash:
         context.console.print(draw_evidence(crash.evidence))
         return 1
-    width = context.console.width
+    charts, width = simulator.charts(*runs), context.console.width
     context.console.print(plot_side_by_side(charts, width) if compare else plot(charts[0], width))
     if html:
         from grader.web.pages import render

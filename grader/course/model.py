@@ -15,7 +15,7 @@ from grader.course.text import LessonText, read_lesson_text
 from grader.course.yamlfile import YamlFile
 from grader.errors import GradeError, nearest
 from grader.files import shown
-from grader.worker.protocol import Limits
+from grader.protocol import Limits
 
 FORMAT = 1
 PACKAGE = Path(__file__).resolve().parents[1]

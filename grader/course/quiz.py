@@ -38,9 +38,6 @@ class Question(Struct, frozen=True, kw_only=True):
     def right_answer(self) -> Answer:
         raise NotImplementedError
 
-    def explain(self, answer: Answer) -> str:
-        return self.explanation
-
     def problems(self) -> list[Problem]:
         return []
 
@@ -62,9 +59,6 @@ class Choice(Question, frozen=True, kw_only=True):
     @property
     def right_answer(self) -> Answer:
         return self.answer
-
-    def explain(self, answer: Answer) -> str:
-        return f"{self.why_not.get(str(answer), '').strip()} {self.explanation}".strip()
 
     def problems(self) -> list[Problem]:
         named = [("answer", self.answer), *(("why_not", option) for option in self.why_not)]

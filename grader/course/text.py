@@ -9,7 +9,7 @@ from grader.errors import GradeError
 from grader.files import read_text, shown
 
 # A fence is matched whole, so that a comment inside one is never taken for a heading.
-HEADING_OR_FENCE = re.compile(r"^```.*?^```[ \t]*$|^(##?)[ \t]+([^\n]+)$", re.MULTILINE | re.DOTALL)
+HEADING_OR_FENCE = re.compile(r"^```.*?^```[ \t]*$|^(##?)[ \t\xa0]+([^\n]+)$", re.MULTILINE | re.DOTALL)
 EXAMPLE = re.compile(
     r"^```python[ \t]*\n(?P<code>.*?)^```[ \t]*$(?:\s*^```output[ \t]*\n(?P<output>.*?)^```[ \t]*$)?",
     re.MULTILINE | re.DOTALL,
@@ -52,7 +52,7 @@ def read_lesson_text(path: Path, fill_in: Callable[[str], str]) -> LessonText:
         raise GradeError(f"{shown(path)}:1: there is no title. Start with a line such as `# Token bucket`.")
     cards, tasks, hints, problems = [], [], [], []
     for heading, end in zip(headings, [*(h.start() for h in headings[1:]), len(text)], strict=True):
-        title, body = heading[2].strip(), text[heading.end() : end].rstrip()
+        title, body = " ".join(heading[2].split()), text[heading.end() : end].rstrip()
         line = text.count("\n", 0, heading.start()) + 1
         if heading is headings[0]:
             if body:

@@ -25,7 +25,8 @@ class YamlFile:
         self.path = path
         self.problems: list[str] = []
         self._lines: dict[Place, int] = {}
-        text = read_text(path)
+        # Pasted text brings no-break spaces, which look like spaces and are not.
+        text = read_text(path).replace("\xa0", " ")
         try:
             # Working from events keeps `no` and `1.50` as text, and bounds the nesting.
             events = yaml.parse(text, Loader=yaml.CSafeLoader)

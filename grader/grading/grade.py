@@ -11,9 +11,9 @@ from grader.course.model import Lesson
 from grader.course.quiz import Answer
 from grader.errors import GradeError
 from grader.files import read_text, shown
+from grader.protocol import MAX_SOURCE_BYTES, CheckJob, ScriptJob, Submission
 from grader.result import Check, Result
 from grader.worker.client import Worker
-from grader.worker.protocol import MAX_SOURCE_BYTES, CheckJob, ScriptJob, Submission
 
 
 def submission(lesson: Lesson, file: Path) -> Submission:

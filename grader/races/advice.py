@@ -3,10 +3,10 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from grader.frames import Line
 from grader.races.conflicts import Touch
 from grader.races.run import Event, Run
 from grader.student import explain
-from grader.student.frames import Line
 
 
 class Advice(NamedTuple):

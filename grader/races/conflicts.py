@@ -7,7 +7,7 @@ and at these places alone, and still covers every schedule within its bound.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from grader.student.frames import Line
+from grader.frames import Line
 from grader.virtual.world import Task
 
 WHOLE = None

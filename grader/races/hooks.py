@@ -17,10 +17,10 @@ from functools import cached_property, lru_cache
 from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
 
+from grader.frames import Line, is_students
 from grader.races.conflicts import WHOLE, Access, Site
 from grader.races.run import ANY_NAME, Run
 from grader.student.explain import is_students_own
-from grader.student.frames import Line, is_students
 from grader.virtual.threads import Lock
 from grader.virtual.world import world
 

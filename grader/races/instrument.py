@@ -7,8 +7,8 @@ as they were.
 import ast
 from typing import Any
 
+from grader.frames import Line
 from grader.races.hooks import register_site
-from grader.student.frames import Line
 
 # These read their caller's frame, so they must be called from the student's own.
 FRAME_READERS = {"super", "locals", "globals", "eval", "exec", "dir", "namedtuple", "NamedTuple"}

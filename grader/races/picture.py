@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
+from grader.frames import Line
 from grader.races.run import Event, Run
 from grader.result import Table
-from grader.student.frames import Line
 from grader.virtual.world import Task
 
 PREFIXES = {"answer": "    → ", "remark": "    ", "refused": "    ", "tick": "·· "}

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from grader.frames import Line, is_students, student_line
 from grader.races.conflicts import Access, Conflicts, Site
 from grader.races.states import States
-from grader.student.frames import Line, is_students, student_line
 from grader.verdicts import Undecided
 from grader.virtual.threads import Signal
 from grader.virtual.world import Director, Stuck, Task, world
@@ -151,6 +151,14 @@ class Run(Director):
             spin.seen.add(place)
         self._offer()
 
+    def exchanged(self, reads: bool, writes: bool) -> None:
+        """A server has had its reply. What it was depends on the time, and on earlier writes if it read."""
+        self._states.observe(world.now)
+        if writes:
+            self._states.write(self)
+        elif reads:
+            self._states.read(self)
+
     def remark(self, line: Line | None, text: str) -> None:
         self.record("remark", line, text)
 
@@ -186,7 +194,7 @@ class Run(Director):
             self.decisions.append(Decision([], preempts))
             self.preemptions += preempts and choice > 0
             return options[choice]
-        if not self._in_process or self._owed_turns:
+        if self._owed_turns:
             self.decisions.append(Decision([None] * len(options), preempts))
             return options[0]
         state = self._states.key()

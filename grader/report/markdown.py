@@ -7,6 +7,7 @@ from rich.console import Console, ConsoleOptions, RenderableType
 from rich.markdown import CodeBlock, Markdown, MarkdownElement
 from rich.syntax import Syntax
 
+from grader.errors import own_command
 from grader.report.console import Indented, inert, literal
 
 
@@ -28,4 +29,4 @@ class LessonMarkdown(Markdown):
     elements: ClassVar[dict[str, type[MarkdownElement]]] = {**Markdown.elements, "fence": _Fence}
 
     def __init__(self, text: str) -> None:
-        super().__init__(inert(text), hyperlinks=False)
+        super().__init__(inert(text.replace("`grade ", f"`{own_command()} ")), hyperlinks=False)

@@ -26,6 +26,7 @@ def check_line(check: Check, width: int) -> Text:
     if check.status == "skipped":
         line.stylize("dim")
     label = check.kind if check.status in ("passed", "failed") else check.status
+    label = label if check.weight else "no points"
     if (room := min(width, MAX_WIDTH) - line.cell_len - len(label)) > 0:
         line.append(" " * room + label, "dim")
     return line
@@ -35,7 +36,8 @@ def score_line(result: Result) -> Text:
     quiz = result.quiz
     parts = [f"Code {_points(result.code_score)}/{result.max_code_score:g}"]
     if quiz.questions:
-        parts.append(f"Quiz {quiz.score:g}/{quiz.max_score:g}" + ("" if quiz.answered else " (not taken)"))
+        taken = f" ({quiz.answered} of {quiz.questions} answered)" if quiz.answered else " (not taken)"
+        parts.append(f"Quiz {quiz.score:g}/{quiz.max_score:g}" + taken * (quiz.answered < quiz.questions))
     total = (f"Total {_points(result.score)}/100", "bold green" if result.passed else "bold")
     return Text.assemble("   ".join(parts), "   ", total)
 

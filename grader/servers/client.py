@@ -7,12 +7,15 @@ from typing import Any
 
 import redis
 
+from grader.frames import student_line
 from grader.servers.scripts import EVALS, EVALSHAS, Command
 from grader.servers.store import Store
-from grader.student.frames import student_line
 from grader.virtual.world import world
 
 MAX_SPELLED = 90
+# The order of these among themselves cannot matter. Any other command is taken to write.
+READ_ONLY = set(b"EXISTS GET HGET HGETALL HMGET LINDEX LLEN LRANGE MGET PTTL TIME TTL UNWATCH WATCH ZCARD".split())
+READ_ONLY |= set(b"ZCOUNT ZRANGE ZRANGEBYSCORE ZSCORE".split())
 
 
 class Connection(redis.Connection):
@@ -57,6 +60,8 @@ class Connection(redis.Connection):
                 raise redis.ConnectionError("Error 111 connecting to Redis. Connection refused.")
             replies = self._store.execute(self._session, step)
             self._replies += replies
+            name = step[0][0].upper()
+            world.director.exchanged(name != b"TIME", name not in READ_ONLY or not self._store.is_all_that_is_shared)
             if not loads_script and not isinstance(replies[0], redis.exceptions.NoScriptError):
                 world.director.remark(line, spell_step(step, replies))
 

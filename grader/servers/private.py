@@ -9,10 +9,10 @@ from typing import Any, NoReturn
 
 import redis
 
+from grader.frames import is_students
 from grader.servers.backends import RealServer, best_backend
 from grader.servers.client import Connection, spell_command, spell_reply
 from grader.servers.store import Store
-from grader.student.frames import is_students
 from grader.student.meter import meter
 from grader.verdicts import Failure
 from grader.virtual.install import replaced

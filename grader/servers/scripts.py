@@ -6,12 +6,18 @@ import re
 from functools import cache
 from pathlib import Path
 
-from grader.student.frames import PREFIX, Line
+from grader.frames import PREFIX, Line
 
 Command = tuple[bytes, ...]
 TIMED = set(b"TIME TTL PTTL EXPIRE PEXPIRE EXPIREAT PEXPIREAT SETEX PSETEX GETEX XADD".split())
 EXPIRY_OPTIONS = {b"EX", b"PX", b"EXAT", b"PXAT"}
 EVALS, EVALSHAS = (b"EVAL", b"EVAL_RO"), (b"EVALSHA", b"EVALSHA_RO")
+ADVICE = {
+    "readonly table": "A script may not make a global variable. Declare it with `local`.",
+    "'=' expected near '[-+*/]'": "Lua has no `+=` or `-=`. Write `n = n - 1`.",
+    "compare (number with string|string with number)": "ARGV and most replies are strings. Convert with `tonumber`.",
+    r"not an integer.*\(from P?(EXPIRE|SET)": "An expiry must be a whole number. Round it up with `math.ceil`.",
+}
 ERROR_LINE = re.compile(r'(?:user_script|\[string "[^"]*"\]):(\d+): ?')
 
 
@@ -89,8 +95,9 @@ def _trace(error: Exception, lines: list[str]) -> None:
         return
     message = re.split(r" script: [0-9a-f]{40}|\s*stack traceback", ERROR_LINE.sub("", message))[0]
     error.args = (re.sub(r"^Error running script \(.*?\): @?|user_script:\?: |ERR ", "", message),)
-    if "readonly table" in message:
-        error.add_note("A script may not make a global variable. Declare it with `local`.")
+    for sign, advice in ADVICE.items():
+        if re.search(sign, message):
+            error.add_note(advice)
     if 0 < number <= len(lines):
         line = _find_in_file(lines, number)
         place = f"{line.file}, {line}" if line else f"line {number} of the script"

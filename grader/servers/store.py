@@ -20,6 +20,7 @@ REFUSED |= set(b"REPLICAOF SAVE SHUTDOWN SLAVEOF SYNC HELLO QUIT CLIENT SELECT S
 # These would wait for, or read, the server's real clock.
 OFF_THE_CLOCK = set(b"BLMOVE BLMPOP BLPOP BRPOP BRPOPLPUSH BZMPOP BZPOPMAX BZPOPMIN FCALL FCALL_RO FUNCTION".split())
 OFF_THE_CLOCK |= set(b"PSUBSCRIBE SSUBSCRIBE SUBSCRIBE WAIT HEXPIRE HPEXPIRE HSETEX HGETEX".split())
+SCRIPT_COMMANDS = {b"EVAL", b"EVAL_RO", b"SCRIPT"}
 STAND_IN_GAPS = "global (variable )?'(cmsgpack|struct)'"
 SWEEP = b"""
 for _, key in ipairs(redis.call('KEYS', '*')) do
@@ -48,12 +49,16 @@ class Store:
     def __init__(self, backend: Backend, virtual: bool = True) -> None:
         self.backend, self._virtual = backend, virtual
         self.is_down = False
+        # Lets the race search skip schedules that only reorder reads.
+        self.is_all_that_is_shared = False
+        self._has_scripts = False
         # Called before each step that is sent, and with each command and its reply.
         self.before_step: Callable[[], None] = lambda: None
         self.after_command: Callable[[Command, object], None] = lambda command, reply: None
         self._scripts = Scripts(on_stand_in=not backend.is_real)
         self._wires: dict[tuple[int, object], Any] = {}
         self._watching: set[object] = set()
+        self._queueing: set[object] = set()
         self._swept_at: int | None = None
 
     def _send(self, session: object, commands: Sequence[Sequence[object]]) -> list[Any]:
@@ -81,7 +86,10 @@ class Store:
             raise redis.exceptions.NoPermissionError(f"{min(refused).decode()} is not allowed on this server")
         if b"WATCH" in names or b"MULTI" in names:
             self._watching.add(session)
-        if self._virtual:
+        self._has_scripts |= not SCRIPT_COMMANDS.isdisjoint(names)
+        if self._virtual and commands == [(b"TIME",)] and session not in self._queueing:
+            replies: list[Any] = [[b"%d" % part for part in divmod(_microseconds(), 1_000_000)]]
+        elif self._virtual:
             if unserved := OFF_THE_CLOCK.intersection(names):
                 raise Undecided(f"The grader cannot run {min(unserved).decode()} on virtual time. Use EVAL or MULTI.")
             self._sweep()
@@ -93,6 +101,10 @@ class Store:
             replies = self._send(session, commands)
         if names[-1] in (b"EXEC", b"DISCARD", b"UNWATCH"):
             self._watching.discard(session)
+        if b"MULTI" in names:
+            self._queueing.add(session)
+        if names[-1] in (b"EXEC", b"DISCARD"):
+            self._queueing.discard(session)
         for command, reply in zip(commands, replies, strict=True):
             self.after_command(command, reply)
         return replies
@@ -112,13 +124,16 @@ class Store:
         """Forgets a session's WATCH or unfinished MULTI, as a closed socket would."""
         if session in self._watching:
             self._watching.discard(session)
+            self._queueing.discard(session)
             self._send(session, [("DISCARD",), ("UNWATCH",)])
 
     def reset(self) -> None:
         for session in list(self._watching):
             self.hang_up(session)
         self.admin("FLUSHALL")
-        self.admin("SCRIPT", "FLUSH")
+        if self._has_scripts:
+            self._has_scripts = False
+            self.admin("SCRIPT", "FLUSH")
         self.is_down, self._swept_at = False, world.now
         self.before_step = lambda: None
 

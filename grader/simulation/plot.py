@@ -30,8 +30,7 @@ def plot(chart: Chart, width: int, height: int = 7) -> Group:
 
 def plot_side_by_side(charts: Sequence[Chart], width: int) -> Group:
     """One line for allowed and one for denied each, all to one scale."""
-    longest = max(chart.seconds_per_column for chart in charts)
-    fitted = [_fitted(chart, width, longest) for chart in charts]
+    fitted = [_fitted(chart, width) for chart in charts]
     top = max(max(*allowed, *denied, 1) for allowed, denied, _ in fitted)
     lines = [literal(f"{charts[0].traffic} A full bar is {top:,} requests.", "dim")]
     for chart, (allowed, denied, _) in zip(charts, fitted, strict=True):
@@ -41,16 +40,12 @@ def plot_side_by_side(charts: Sequence[Chart], width: int) -> Group:
     return Group(*lines, *_axis(len(fitted[0][0]), fitted[0][2]))
 
 
-def _fitted(chart: Chart, width: int, seconds: float = 0) -> tuple[list[int], list[int], float]:
-    """Merges columns until they fit the console, and span `seconds` each."""
+def _fitted(chart: Chart, width: int) -> tuple[list[int], list[int], float]:
+    """Merges columns until they fit the console."""
     merged = next((count for count in (1, 2, 3) if len(chart.allowed) / count <= width - LABEL_WIDTH - 6), 6)
-    step = max(seconds, chart.seconds_per_column) * merged
-    allowed, denied = ([0] * (len(chart.allowed) // merged) for _ in range(2))
-    for index, (passed, refused) in enumerate(zip(chart.allowed, chart.denied, strict=True)):
-        column = int((index + 0.5) * chart.seconds_per_column / step)
-        allowed[column] += passed
-        denied[column] += refused
-    return allowed, denied, step
+    starts = range(0, len(chart.allowed), merged)
+    allowed, denied = ([sum(row[start : start + merged]) for start in starts] for row in (chart.allowed, chart.denied))
+    return allowed, denied, chart.seconds_per_column * merged
 
 
 def _shade(share: float) -> str:

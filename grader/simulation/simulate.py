@@ -3,15 +3,16 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from grader.course.model import Lesson
 from grader.course.yamlfile import YamlFile
 from grader.errors import GradeError
 from grader.grading.grade import source_of, submission
+from grader.protocol import Simulation, SimulationJob, Traffic
 from grader.result import Evidence
 from grader.worker.client import Worker
-from grader.worker.protocol import Simulation, SimulationJob, Traffic
 
 COLUMNS = 60
 ROUND_SECONDS = (0.001, 0.01, 0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
@@ -22,6 +23,21 @@ class Crashed(Exception):
 
     def __init__(self, evidence: tuple[Evidence, ...]) -> None:
         self.evidence = evidence
+
+
+@dataclass(frozen=True)
+class Played:
+    """For each request of the traffic, the seconds until it went ahead, or None when it was denied."""
+
+    title: str
+    whose: str
+    window: float
+    traffic: Traffic
+    delays: list[float | None]
+
+    @cached_property
+    def moments(self) -> list[float]:
+        return [time + (delay or 0) for time, delay in zip(self.traffic.times, self.delays, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -50,7 +66,7 @@ def declared(lesson: Lesson) -> Simulation | None:
     return YamlFile(path).read(Simulation) if path.exists() else None
 
 
-def simulate(worker: Worker, lesson: Lesson, file: Path | None, traffic: Traffic, whose: str) -> Chart:
+def simulate(worker: Worker, lesson: Lesson, file: Path | None, traffic: Traffic, whose: str) -> Played:
     """With no file, the lesson's reference is simulated."""
     simulation, course = declared(lesson), lesson.course
     assert simulation
@@ -66,21 +82,26 @@ def simulate(worker: Worker, lesson: Lesson, file: Path | None, traffic: Traffic
     outcome = worker.run(job)
     if outcome.checks:
         raise Crashed(outcome.checks[0].evidence)
-    return _chart(lesson.title, whose, traffic, outcome.delays, simulation.window)
+    return Played(lesson.title, whose, simulation.window, traffic, outcome.delays)
 
 
-def _chart(title: str, whose: str, traffic: Traffic, delays: list[float | None], window: float) -> Chart:
-    moments = [time + (delay or 0) for time, delay in zip(traffic.times, delays, strict=True)]
-    span = max(max(moments), window)
+def charts(*runs: Played) -> list[Chart]:
+    """All on one time axis."""
+    span = max(max(max(run.moments), run.window) for run in runs)
     step = next((each for each in ROUND_SECONDS if each * COLUMNS >= span), math.ceil(span / COLUMNS / 3600) * 3600)
+    return [_chart(run, step) for run in runs]
+
+
+def _chart(run: Played, step: float) -> Chart:
     allowed, denied = [0] * COLUMNS, [0] * COLUMNS
     admitted: dict[str, list[float]] = defaultdict(list)
-    for moment, user, delay in zip(moments, traffic.users, delays, strict=True):
+    for moment, user, delay in zip(run.moments, run.traffic.users, run.delays, strict=True):
         (denied if delay is None else allowed)[min(int(moment / step), COLUMNS - 1)] += 1
         if delay is not None:
             admitted[user].append(moment)
-    most = max((_most_within(sorted(times), window) for times in admitted.values()), default=0)
-    return Chart(title, whose, traffic.about, window, step, allowed, denied, most, len(set(traffic.users)) > 1)
+    most = max((_most_within(sorted(times), run.window) for times in admitted.values()), default=0)
+    several_users = len(set(run.traffic.users)) > 1
+    return Chart(run.title, run.whose, run.traffic.about, run.window, step, allowed, denied, most, several_users)
 
 
 def _most_within(times: list[float], window: float) -> int:

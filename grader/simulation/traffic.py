@@ -13,8 +13,8 @@ from grader.course.model import Course
 from grader.course.yamlfile import YamlFile
 from grader.errors import GradeError, did_you_mean
 from grader.files import shown
+from grader.protocol import Traffic
 from grader.tables import read_sheet
-from grader.worker.protocol import Traffic
 
 MAX_REQUESTS = 2_000_000
 LATEST_SECOND = 1e10
@@ -103,6 +103,8 @@ def read_traffic(path: Path) -> Traffic:
 
 
 def _seconds(cell: str, delimiter: str) -> float:
+    if not cell:
+        raise ValueError("the time is missing")
     if "," in cell:
         if GROUPED.fullmatch(cell) and delimiter != ";":
             raise ValueError(f"the comma in `{cell}` could mark decimals or thousands. Use a point, or no mark")

@@ -1,13 +1,14 @@
 """Turns an exception out of the student's code into a failure that shows their lines alone."""
 
 import re
+import signal
 import sys
 import traceback
 from types import ModuleType
 
 from grader.errors import nearest
+from grader.frames import PREFIX, Line, is_loader, is_students, line_of, quote, student_line
 from grader.result import Evidence, Excerpt, Prose
-from grader.student.frames import PREFIX, Line, is_loader, is_students, line_of, quote, student_line
 from grader.student.meter import NobodyTypes
 from grader.verdicts import Failure, Missing
 from grader.virtual.threads import Lock, Signal
@@ -62,6 +63,12 @@ def _what_happened(error: BaseException) -> str:
     if isinstance(error, Stuck):
         return f"Your code waits for ever, for {awaited_by(world.main)}."
     return f"{type(error).__name__}: {tidy(str(error), 400)}".removesuffix(": ")
+
+
+def sudden_exit(exit_code: int) -> str:
+    if exit_code < 0:
+        return f"Your code crashed the Python interpreter ({signal.strsignal(-exit_code)})."
+    return f"Your code ended the process (exit status {exit_code}) before the check was over."
 
 
 def awaited_by(task: Task) -> str:

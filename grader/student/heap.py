@@ -18,7 +18,7 @@ from types import (
     ModuleType,
 )
 
-from grader.student.frames import is_loader, is_students
+from grader.frames import is_loader, is_students
 from grader.virtual.world import Task, World
 
 _SCALARS = (int, float, complex, str, bytes, type(None), range, CodeType)

@@ -13,13 +13,14 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from grader.student import explain, frames
+from grader import frames
+from grader.protocol import MAX_SOURCE_BYTES, Findings, Submission
+from grader.student import explain
 from grader.student.heap import Snapshot
 from grader.student.meter import meter
 from grader.verdicts import Fault, Undecided, Unloadable
 from grader.virtual.install import restart
 from grader.virtual.world import SECOND, world
-from grader.worker.protocol import MAX_SOURCE_BYTES, Findings, Submission
 
 Rewrite = Callable[[ast.Module, str], ast.Module]
 # Imports happen before time 0 and off every window's edge, as they would on a real clock.

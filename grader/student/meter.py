@@ -9,8 +9,8 @@ import mmap
 import sys
 from types import FrameType
 
+from grader.frames import outermost_student_frame
 from grader.result import Excerpt
-from grader.student.frames import outermost_student_frame
 from grader.verdicts import Failure
 
 CHARACTERS_BETWEEN_CHECKS = 1000

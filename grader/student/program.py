@@ -9,8 +9,8 @@ import traceback
 from types import ModuleType
 from typing import TextIO
 
+from grader.frames import student_line
 from grader.student import explain
-from grader.student.frames import student_line
 from grader.student.loader import Loader, imported_names
 from grader.student.meter import Sink, flood, meter
 from grader.verdicts import Failure, Missing, Verdict

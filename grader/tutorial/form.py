@@ -18,6 +18,7 @@ class Form:
     def __init__(self, screen: Screen, draw: Callable[[RenderableType, Keys], None]) -> None:
         self._screen, self._draw = screen, draw
         self._shown: list[RenderableType] = []
+        self._earlier: list[str] = []
 
     def show(self, part: RenderableType) -> None:
         self._shown.append(part)
@@ -25,16 +26,19 @@ class Form:
 
     def ask(self, prompt: str) -> str:
         typed = ""
-        while (key := self._key(literal(prompt + typed) + Text("_", "blink"), "answer")) != "enter":
+        # Earlier answers share the prompt's line, so that they do not push the question off the screen.
+        so_far = literal(f"_   (so far: {' '.join(self._earlier)})" if self._earlier else "_", "dim")
+        while (key := self._key(literal(prompt + typed) + so_far, "answer")) != "enter":
             if key == "backspace":
                 typed = typed[:-1]
             elif key == "space" or (len(key) == 1 and key.isprintable()):
                 typed += " " if key == "space" else key
             self._screen.scroll = sys.maxsize
-        self.show(literal(prompt + typed))
+        self._earlier.append(typed)
         return typed
 
-    def finish_question(self) -> None:
+    def finish_question(self, question: RenderableType, feedback: RenderableType) -> None:
+        self._shown, self._earlier = [question, feedback], []
         while self._key(Text(), "go on") != "enter":
             pass
         self._shown.clear()

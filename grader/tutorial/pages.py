@@ -1,5 +1,6 @@
 """The pages of a lesson, shared by the single commands and the interactive course."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from grader.course.notes import split_note
 from grader.errors import GradeError
 from grader.files import read_text, shown
 from grader.grading.grade import source_of
-from grader.report.console import Indented, literal, prose
+from grader.report.console import Indented, literal
 from grader.report.markdown import LessonMarkdown, code
 
 NARROWEST_FOR_COLUMNS = 80
@@ -51,7 +52,7 @@ def sample_solution(lesson: Lesson) -> tuple[str, str]:
 
 def solution_page(lesson: Lesson) -> Group:
     note, source = sample_solution(lesson)
-    return titled("Sample solution", Indented(code(source)), Text(), prose(note))
+    return titled("Sample solution", Indented(code(source)), Text(), LessonMarkdown(note))
 
 
 class _SideBySide:
@@ -61,7 +62,9 @@ class _SideBySide:
         self._sources = sources
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
-        parts = [Group(Text(title, "bold"), code(source, numbered=True)) for title, source in self._sources.items()]
+        # Half the indentation leaves more of each line unwrapped.
+        narrowed = {title: re.sub(r"(?m)^( +)\1", r"\1", source) for title, source in self._sources.items()}
+        parts = [Group(Text(title, "bold"), code(source, numbered=True)) for title, source in narrowed.items()]
         if options.max_width < NARROWEST_FOR_COLUMNS:
             yield Group(parts[0], Text(), parts[1])
             return
@@ -73,4 +76,4 @@ class _SideBySide:
 def comparison_page(lesson: Lesson, file: Path) -> Group:
     note, source = sample_solution(lesson)
     yours = source_of(file).decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    return Group(prose(note), Text(), _SideBySide({"Sample solution": source, "Yours": yours}))
+    return Group(LessonMarkdown(note), Text(), _SideBySide({"Sample solution": source, "Yours": yours}))

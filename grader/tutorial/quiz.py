@@ -21,7 +21,7 @@ from grader.workspace.store import Workspace
 class Asker(Protocol):
     def show(self, part: RenderableType) -> None: ...
     def ask(self, prompt: str) -> str: ...
-    def finish_question(self) -> None: ...
+    def finish_question(self, question: RenderableType, feedback: RenderableType) -> None: ...
 
 
 class Prompts:
@@ -37,8 +37,8 @@ class Prompts:
         self._console.print(literal(prompt), end="")
         return input()
 
-    def finish_question(self) -> None:
-        self._console.line()
+    def finish_question(self, question: RenderableType, feedback: RenderableType) -> None:
+        self._console.print(Group(Text(), feedback, Text()))
 
 
 def take_quiz(asker: Asker, workspace: Workspace, lesson: Lesson) -> QuizScore:
@@ -48,8 +48,7 @@ def take_quiz(asker: Asker, workspace: Workspace, lesson: Lesson) -> QuizScore:
         asker.show(question_page(lesson, question))
         answer = _obtain(asker, question)
         workspace.save_answers(lesson, {question.id: answer})
-        asker.show(Group(Text(), feedback(question, answer)))
-        asker.finish_question()
+        asker.finish_question(question_page(lesson, question), feedback(question, answer))
     return score_quiz(lesson, workspace.answers(lesson))
 
 
@@ -94,11 +93,14 @@ def feedback(question: Question, answer: Answer) -> Group:
         parts = [Text(f"✗ {len(right) - len(missed)} of {len(right)} right. The others:", "red")]
         parts += map(prose, missed)
     else:
-        parts = [Text("✗ The answer is: ", "red") + prose(str(right))]
-    return Group(*parts, LessonMarkdown(question.explain(answer)))
+        why_not = question.why_not.get(str(answer), "") if isinstance(question, Choice) else ""
+        parts = [Text("✗ You answered: ", "red") + prose(str(answer)), LessonMarkdown(why_not)]
+        parts += [Text(), Text("The answer is: ", "green") + prose(str(right))]
+    return Group(*parts, LessonMarkdown(question.explanation))
 
 
 def quiz_summary(lesson: Lesson, score: QuizScore) -> Text:
     mark = lesson.course.settings.pass_mark
-    verdict = "passed" if score.passed else f"the pass mark is {mark:g}%, and you may take it again"
+    needed = f"You need {mark / 100 * score.max_score:g}, and may take it again"
+    verdict = "passed" if score.passed else f"not passed yet. {needed}"
     return Text(f"Quiz {score.score:g}/{score.max_score:g}: {verdict}.", "green" if score.passed else "yellow")

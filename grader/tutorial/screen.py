@@ -35,6 +35,7 @@ class Screen:
     def __init__(self, console: Console) -> None:
         self.console = console
         self.scroll = 0
+        self.has_more = False
         self._fd = sys.stdin.fileno()
         self._normal = termios.tcgetattr(self._fd)
         self._decoder = codecs.getincrementaldecoder(sys.stdin.encoding)("replace")
@@ -109,6 +110,7 @@ class Screen:
         self.scroll = max(min(self.scroll, len(content) - self._page), 0)
         visible = content[self.scroll : self.scroll + self._page]
         below = len(content) - self.scroll - len(visible)
+        self.has_more = below > 0
         more = f" {below} more line{'s' * (below > 1)}: space or ↓ " if below else " ↑ for more " * bool(self.scroll)
         rule = Text.assemble(("──", "dim"), (more, "yellow"), ("─" * self.width, "dim"))
         frame = [self._one_line(header), *visible, *[[] for _ in range(self._page - len(visible))]]

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from rich.console import Group, RenderableType
+from rich.control import Control
 from rich.text import Text
 
 from grader.course.model import Lesson
@@ -18,12 +19,12 @@ from grader.grading.grade import run_attached, script_job
 from grader.report.console import literal, prose
 from grader.report.evidence import as_text, draw_evidence
 from grader.report.markdown import LessonMarkdown
-from grader.report.standings import by_level, lesson_lines, level_bar
 from grader.report.terminal import draw_result
 from grader.tutorial import pages
 from grader.tutorial.form import Form, Left
 from grader.tutorial.quiz import quiz_summary, take_quiz
 from grader.tutorial.screen import Keys, Screen
+from grader.tutorial.standings import by_level, lesson_lines, level_bar
 from grader.tutorial.verdict import draw_verdict
 from grader.tutorial.watcher import POLL_SECONDS, Watcher
 from grader.worker.client import Worker
@@ -77,7 +78,8 @@ class Tutorial:
 
     def _draw(self, where: str, body: RenderableType, keys: Keys) -> None:
         header = literal(f"Lesson {self.lesson.number}: {self.lesson.title}", "bold") + Text(f" · {where}", "magenta")
-        header.truncate(max(self._screen.width - self._header_bars.cell_len, 20), overflow="ellipsis", pad=True)
+        header.truncate(max(self._screen.width - self._header_bars.cell_len - 1, 20), overflow="ellipsis", pad=True)
+        header.append(" ")
         notice = [prose(self._notice, "yellow")] if self._notice else []
         self._screen.draw(header + self._header_bars, Group(*notice, body), keys)
 
@@ -90,6 +92,9 @@ class Tutorial:
                     return "saved"
             if key == "redraw" and watching:
                 return key
+            # Enter leads on only from the end of a page that is meant to be read.
+            if key == "enter" and self._screen.has_more and not watching:
+                key = "space"
             if not self._screen.scrolled(key):
                 self._notice = ""
                 return key if len(key) > 1 else key.lower()
@@ -166,6 +171,8 @@ class Tutorial:
         if not self.lesson.quiz:
             self._notice = "This lesson has no quiz."
             return self._watch
+        # The verdict on show holds the quiz's score.
+        self._watcher = Watcher(self._worker, self._workspace, self.lesson)
         form = Form(self._screen, lambda body, keys: self._draw("quiz", body, keys))
         try:
             score = take_quiz(form, self._workspace, self.lesson)
@@ -211,7 +218,7 @@ class Tutorial:
             lines = lesson_lines(everything, everything[number - 1].lesson)
             row = next(index for index, line in enumerate(lines) if line.plain.startswith(">"))
             screen.scroll = min(max(screen.scroll, row + 3 - screen.room(keys)), row - 1)
-            self._draw("lessons" if total is None else f"course total {total:g}/100", Group(*lines), keys)
+            self._draw("lessons" if total is None else f"total {total:g}/100", Group(*lines), keys)
             while (key := screen.key(0.1)) is None:
                 pass
             self._notice, digits = "", (digits + key if key.isascii() and key.isdigit() else "")
@@ -262,6 +269,8 @@ class Tutorial:
         console = self._screen.console
         # Ctrl-C here stops the student's program, not the course.
         with self._screen.released(), suppress(KeyboardInterrupt):
+            console.line(console.height)
+            console.control(Control.home())
             console.rule(f"What lesson {self.lesson.number} prints with your code")
             try:
                 ending = run_attached(self._worker, self.lesson, self._workspace.file(self.lesson))

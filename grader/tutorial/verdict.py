@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from grader.files import shown
@@ -32,15 +31,10 @@ def draw_verdict(result: Result, width: int, fits: Callable[[RenderableType], bo
 
 def _check_lists(result: Result, width: int) -> Iterator[RenderableType]:
     yield Group(*check_lines(result, width))
-    lines = [check_line(check, 0) for check in result.checks]
-    yield Group(*lines)
-    half = (len(lines) + 1) // 2
-    columns = Table.grid(padding=(0, 2), expand=True)
-    for _ in range(2):
-        columns.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
-    for row in range(half):
-        columns.add_row(*lines[row::half])
-    yield columns
+    yield Group(*(check_line(check, width) for check in result.checks))
     passed = sum(check.status == "passed" for check in result.checks)
     marks = ((MARKS[check.status], check.status) for check in result.checks)
-    yield Text.assemble(*marks, f"  {passed} of {len(lines)} checks pass (v lists them)")
+    strip = Text.assemble(*marks, f"  {passed} of {len(result.checks)} checks pass (v lists them)")
+    others = [check_line(check, width) for check in result.failures[1:]]
+    for count in range(len(others), -1, -1):
+        yield Group(strip, *others[:count])

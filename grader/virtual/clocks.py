@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Self
 
-from grader.student.frames import waiting_tasks
+from grader.frames import waiting_tasks
 from grader.verdicts import Failure
 from grader.virtual.world import SECOND, Stuck, nanoseconds, world
 

@@ -8,7 +8,7 @@ import threading
 import traceback
 from typing import Any
 
-from grader.student.frames import Line, is_students, student_line
+from grader.frames import Line, is_students, student_line
 from grader.virtual.world import Task, world
 
 THREAD_SAFE_MODULES = {"threading", "queue", "logging", "concurrent.futures._base", "concurrent.futures.thread"}

@@ -11,7 +11,7 @@ from grader.course.quiz import CODE_TOKEN, NUMBER, Choice, Match
 from grader.errors import GradeError
 from grader.files import read_text, shown, write_whole
 from grader.report.evidence import as_text
-from grader.simulation.simulate import Chart, Crashed, declared, simulate
+from grader.simulation.simulate import Chart, Crashed, charts, declared, simulate
 from grader.simulation.traffic import find_traffic
 from grader.web.pages import render
 from grader.worker.client import Worker
@@ -66,6 +66,6 @@ def _chart(worker: Worker, lesson: Lesson) -> Chart | None:
         return None
     traffic = find_traffic(lesson.course, simulation.traffic)
     try:
-        return simulate(worker, lesson, lesson.solution, traffic, "the sample solution")
+        return charts(simulate(worker, lesson, lesson.solution, traffic, "the sample solution"))[0]
     except Crashed as crash:
         raise GradeError(f"{shown(lesson.folder / 'simulate.yaml')}: {as_text(crash.evidence)}") from None

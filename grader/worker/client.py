@@ -11,8 +11,8 @@ from typing import Self, TypeVar
 import msgspec
 
 from grader.errors import GradeError
+from grader.protocol import AnyJob, Outcome
 from grader.worker.process import KeeperProcess
-from grader.worker.protocol import AnyJob, Outcome
 
 MAX_REPLY_BYTES = 50_000_000
 Item = TypeVar("Item")

@@ -8,8 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from grader.checks.plugin import blank_check
+from grader.protocol import CheckJob, Outcome, ScriptJob, SimulationJob
 from grader.worker import postmortem, runner
-from grader.worker.protocol import CheckJob, Outcome, ScriptJob, SimulationJob
 from grader.worker.supervisor import supervise
 
 

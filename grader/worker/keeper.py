@@ -18,9 +18,9 @@ import pytest
 
 from grader.checks import plugin
 from grader.processes import adopt_orphans
+from grader.protocol import AnyJob, CheckJob, Outcome
 from grader.worker import jobs, supervisor
 from grader.worker.process import CHANNEL_FD
-from grader.worker.protocol import AnyJob, CheckJob, Outcome
 
 UNUSED_PLUGINS = (
     "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "

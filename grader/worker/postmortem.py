@@ -2,15 +2,15 @@
 
 import ast
 import re
-import signal
 from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 
+from grader.frames import PREFIX
+from grader.protocol import Limits, Submission
 from grader.result import Excerpt
-from grader.student.frames import PREFIX
+from grader.student.explain import sudden_exit
 from grader.verdicts import Failure
-from grader.worker.protocol import Limits, Submission
 from grader.worker.supervisor import Death
 
 FRAME = re.compile(rf'File "{PREFIX}(.*)", line (\d+) in')
@@ -26,12 +26,6 @@ def failure(death: Death, submission: Submission, limits: Limits) -> Failure:
         "exit": sudden_exit(death.exit_code),
     }[death.cause]
     return Failure(said, *where(death, submission), symptom=death.cause)
-
-
-def sudden_exit(exit_code: int) -> str:
-    if exit_code < 0:
-        return f"Your code crashed the Python interpreter ({signal.strsignal(-exit_code)})."
-    return f"Your code ended the process (exit status {exit_code}) before the check was over."
 
 
 def where(death: Death, submission: Submission) -> list[Excerpt]:

@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from grader.checks import plugin
 from grader.checks.judge import judge
 from grader.checks.session import session
+from grader.protocol import CheckJob, Outcome, ScriptJob, SimulationJob
 from grader.result import Check, Prose
 from grader.student import explain
 from grader.student.meter import NoInput, Sink, meter
 from grader.student.program import run_program
 from grader.verdicts import Fault, Missing, Undecided, Unloadable, Verdict
-from grader.worker.protocol import CheckJob, Outcome, ScriptJob, SimulationJob
 from grader.worker.simulator import play_traffic
 from grader.worker.supervisor import Send
 

@@ -2,11 +2,11 @@
 
 import pkgutil
 
+from grader.protocol import SimulationJob
 from grader.student.loader import Loader
 from grader.student.meter import meter
 from grader.verdicts import Failure
 from grader.virtual.world import nanoseconds, world
-from grader.worker.protocol import SimulationJob
 
 REQUESTS_PER_ALLOWANCE = 1000
 

@@ -18,8 +18,8 @@ from typing import Literal, NoReturn
 import msgspec
 
 from grader.processes import DUMP_STACK, die_with_parent
+from grader.protocol import Limits, Outcome
 from grader.student.meter import meter
-from grader.worker.protocol import Limits, Outcome
 
 POLL_SECONDS = 0.05
 MAX_REPORT_BYTES = 45_000_000

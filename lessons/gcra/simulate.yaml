@@ -2,5 +2,5 @@ class: Gcra
 arguments: 100, 100 / 60
 call: it.check(cost).allowed
 window: 60
-traffic: burst
+traffic: steady
 reference: lessons._shared.models.Gcra

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from grader.checks import Excerpt
-from grader.student.frames import waiting_tasks
+from grader.frames import waiting_tasks
 from grader.virtual.clocks import Clock
 from lessons.outbound_queue.history import History, Job
 

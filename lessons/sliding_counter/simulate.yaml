@@ -2,6 +2,6 @@ class: SlidingWindowCounter
 arguments: 100, 60
 call: it.try_acquire()
 window: 60
-traffic: steady
+traffic: random
 reference: lessons._shared.models.SlidingCounter
 compare: true

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from grader.course.answers import read_answers, score_quiz, spell_answers
@@ -61,6 +61,10 @@ def test_a_slip_in_a_quiz_gets_its_file_place_and_mend(lesson_with, old, new, sa
         _ = lesson_with(CHOICE.replace(old, new)).quiz
 
 
+def test_pasted_no_break_spaces_are_spaces(lesson_with):
+    assert lesson_with(CHOICE.replace(": ", ":\xa0").encode()).quiz == lesson_with(CHOICE).quiz
+
+
 def test_another_encoding_is_named(lesson_with):
     with pytest.raises(GradeError, match=r"quiz\.yaml:3: this is not UTF-8"):
         _ = lesson_with(CHOICE.encode("cp1252")).quiz
@@ -120,6 +124,7 @@ def test_names_of_a_lesson(name):
     )
 )
 def test_any_answers_are_stored_and_read_back(tmp_path, answers):
+    assume("\\xa0" not in repr(answers))
     assert read_answers(write(tmp_path / "a.yaml", spell_answers(answers).encode())) == answers
 
 

@@ -8,7 +8,7 @@ from grader.checks import Failure, Subject, call
 from grader.checks.race import Race
 from grader.checks.session import session
 from grader.checks.stage import Stage
-from grader.worker.protocol import Submission
+from grader.protocol import Submission
 
 # Each way of keeping shared state: how the constructor makes it, and how a method names it.
 HOMES = {"a": "self.a", "b": "self.b", "c": "self.cells[0]", "g": "g", "k": "Program.k"}

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import GradeError
-from grader.simulation.simulate import simulate
+from grader.simulation.simulate import charts, simulate
 from grader.simulation.traffic import find_traffic, read_traffic
 from tests.support import COURSE, solution, write
 
@@ -67,7 +67,7 @@ def test_any_csv_gives_traffic_or_a_message(tmp_path, pieces):
 )
 def test_the_boundary_user(worker, name, admitted, most):
     lesson, traffic = COURSE.lesson(name), find_traffic(COURSE, "boundary")
-    ours, model = (simulate(worker, lesson, file, traffic, "") for file in (lesson.solution, None))
+    ours, model = charts(*(simulate(worker, lesson, file, traffic, "") for file in (lesson.solution, None)))
     assert (sum(ours.allowed), sum(ours.denied), ours.most_in_window) == (admitted, 200 - admitted, most)
     assert sum(model.allowed) == admitted
 

@@ -79,7 +79,7 @@ def test_a_lesson_from_its_first_card_to_the_next_lesson(open_terminal, course):
     terminal.sees("Quiz 20/20: passed", after=" secondz\x7fs\r\r")
     terminal.sees("Sample solution", "Yours", after="\r")
     terminal.sees("Lesson 2: Second", "█░", after="\r")
-    terminal.sees("complete", "course total 50/100", after="l")
+    terminal.sees("complete", "total 50/100", after="l")
 
 
 @pytest.mark.parametrize("leaving", ["q", "\x03", "\x04"])

@@ -11,13 +11,14 @@ from grader.report.console import literal
 from grader.workspace.standing import Standing, course_total, standings
 from grader.workspace.store import Workspace
 
+CELLS = {"complete": ("█", "green"), "quiz to do": ("▄", "green")}
 STYLES = {"complete": "green", "failing": "red", "not started": "dim"}
 
 
 def level_bar(level: list[Standing], counted: bool = True) -> Text:
-    done = [each.state == "complete" for each in level]
-    cells = (("█", "green") if complete else ("░", "dim") for complete in done)
-    return Text.assemble(*cells, f" {sum(done)}/{len(done)}" * counted)
+    cells = (CELLS.get(each.state, ("░", "dim")) for each in level)
+    done = sum(each.state == "complete" for each in level)
+    return Text.assemble(*cells, f" {done}/{len(level)} complete" * counted)
 
 
 def by_level(everything: list[Standing]) -> list[tuple[str, list[Standing]]]:
