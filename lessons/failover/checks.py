@@ -78,6 +78,9 @@ def test_recovers(play):
     play(10, [Request(0, DOWN, BOTH), Request(6, DOWN, FALLBACK), Request(11, N, PRIMARY), Request(11, Y, PRIMARY)])
     play(10, [Request(0, DOWN, BOTH), Request(9.99, Y, FALLBACK), Request(10, Y, PRIMARY)])
     play(0.25, [Request(0.33, DOWN, BOTH), Request(0.57, Y, FALLBACK), Request(0.59, Y, PRIMARY)])
+    # Just over 2 ms from the end, after failures whose times a coarser clock rounds down or up.
+    for at in 0.0999, 0.0049, 0.0001:
+        play(1, [Request(at, DOWN, BOTH), Request(at + 0.9979, Y, FALLBACK), Request(at + 1.0021, Y, PRIMARY)])
     play(3600, [Request(0, SILENT, BOTH), Request(3599, Y, FALLBACK), Request(3601, Y, PRIMARY)])
     play(10, [Request(0, DOWN, BOTH), Request(86_402, Y, PRIMARY)])
 

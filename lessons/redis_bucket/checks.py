@@ -53,6 +53,9 @@ def test_refills(servers):
     example(bucket(1, 1), ann(5, 5, 30 * DAY, 30 * DAY), [Y, N, Y, N])
     example(bucket(100, 100 / 60), [*costs(99), *costs(52, 50, at=30)], [Y, N, Y])
     example(bucket(100, 1000), [*costs(99), *costs(45, 30, at=0.035)], [Y, N, Y])
+    # Just over 2 ms from a whole token, after calls whose times a coarser clock rounds down or up.
+    for at in 0.0999, 0.0049, 0.0001:
+        example(bucket(2, 1), [*costs(2, at=at), *ann(at + 0.9979, at + 1.0021)], [Y, N, Y], exact=True)
     # Refills this small vanish if the saved count keeps only two decimal places.
     drip = ann(*(step * 4 for step in range(1, 11)))
     example(bucket(12, 1 / 1024), [*ann(0), *drip, *costs(2, at=1020), *costs(2, at=1028)], [*[Y] * 11, N, Y])
@@ -88,9 +91,9 @@ def test_keys_go(servers, student, clock, footprint):
     limiter = student.RedisTokenBucket(servers.client(0), 1, 1)
 
     def visitors(number):
-        """RedisTokenBucket(client, 1, 1) sees 8 new users, who then stay away for two hours."""
+        """RedisTokenBucket(client, 1, 1) sees 8 new users, once or twice each. Then two hours pass."""
         for visitor in range(8):
-            for _ in range(2):
+            for _ in range(visitor % 2 + 1):
                 limiter.try_acquire(f"visitor {number}.{visitor} ".ljust(200, "."))
         clock.advance(7200)
 

@@ -38,6 +38,9 @@ def test_slides(servers):
     example(log(4, 10), ann(0, 1, 2, 8, 13, 13.5, 14, 15), [*[Y] * 7, N])
     example(log(2, 1), ann(0.75, 1, 1.625, 1.875), [Y, Y, N, Y])
     example(log(2, 10), ann(0.037, 5, 10.029, 10.045), [Y, Y, N, Y])
+    # Just over 2 ms from the edge, after calls whose times a coarser clock rounds down or up.
+    for at in 0.0999, 0.0049, 0.0001:
+        example(log(2, 1), ann(at, 0.5, at + 0.9979, at + 1.0021), [Y, Y, N, Y], exact=True)
     example(log(1, 30 * DAY), ann(0, 30 * DAY - 1, 30 * DAY + 1), [Y, N, Y])
     # This user always has an entry that counts, for longer than any one expiry may be.
     steady = [at for step in range(1, 15) for at in (step * 50, step * 50 + 1)]
@@ -71,9 +74,9 @@ def test_keys_go(servers, student, clock, footprint):
     limiter = student.RedisSlidingLog(servers.client(0), 1, 1)
 
     def visitors(number):
-        """RedisSlidingLog(client, 1, 1) sees 8 new users, who then stay away for two hours."""
+        """RedisSlidingLog(client, 1, 1) sees 8 new users, once or twice each. Then two hours pass."""
         for visitor in range(8):
-            for _ in range(2):
+            for _ in range(visitor % 2 + 1):
                 limiter.try_acquire(f"visitor {number}.{visitor} ".ljust(200, "."))
         clock.advance(7200)
 

@@ -66,6 +66,9 @@ def test_window(servers):
     example(limiter(3, 10), ann(0, 104, 104, 113, 113, 115), [Y, Y, Y, Y, N, Y])
     example(limiter(1, 10), ann(1) + bob(6) + ann(12) + bob(12, 17) + ann(17), [Y, Y, Y, N, Y, N])
     example(limiter(1, 1), ann(0.66, 1.65, 1.67, 2.66, 2.68), [Y, N, Y, N, Y])
+    # Just over 2 ms from the end, after openings that a coarser clock rounds down or up.
+    for opens in 0.0999, 0.0049, 0.0001:
+        example(limiter(1, 1), ann(opens, opens + 0.9979, opens + 1.0021), [Y, N, Y], exact=True)
     example(limiter(1, 86_400), ann(5, 4000, 86_404, 86_406, 86_407), [Y, N, N, Y, N])
 
 
@@ -101,9 +104,11 @@ def test_memory(servers, student, clock, footprint):
     shared, visitors = student.RedisFixedWindow(servers.client(A), 1, 60), count(1000)
 
     def play_round(_):
-        """Every 55 s, for 12 minutes, a new user makes one request and never returns."""
-        for _ in range(13):
-            shared.try_acquire(f"visitor{next(visitors)}".ljust(200, "."))
+        """Every 55 s, for 12 minutes, a new user calls 1 to 3 times at a limit of 1, and never returns."""
+        for turn in range(13):
+            user = f"visitor{next(visitors)}".ljust(200, ".")
+            for _ in range(turn % 3 + 1):
+                shared.try_acquire(user)
             clock.advance(55)
 
     footprint.stays_level(shared, play_round, also=servers.stored_bytes)

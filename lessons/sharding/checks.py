@@ -7,6 +7,8 @@ from lessons.sharding.processes import homes_elsewhere
 NODES = ["redis-a", "redis-b", "redis-c", "redis-d"]
 # Each name starts or ends with another, so a careless name for a point belongs to two nodes.
 ALIKE = ["db1", "db11", "1db1", "db"]
+# Names that hold the usual separators, or that become one when they are trimmed or folded.
+AWKWARD = ["db", "db#1", "db:1", "db-1", "db_1", "db/1|2.3@4 5,6", "DB", "db ", "d\u00e9", ""]
 KEYS = [f"link:{number}" for number in range(400)]
 ROWS_SHOWN = 4
 
@@ -165,8 +167,33 @@ def test_only_nodes_matter(student):
 
 
 @behaviour
+def test_any_name(student):
+    """Any string can be the name of a node."""
+    ring, nodes = student.HashRing(list(AWKWARD)), AWKWARD
+    after = homes(ring, nodes)
+    for node in nodes:
+        if node not in after.values():
+            raise Failure(f"HashRing({nodes}): {node!r} gets none of {len(KEYS)} keys.", symptom="gets none")
+    for node in ("db", "db#1", ""):
+        caption, before = f"A ring of {nodes}, then remove({node!r})", after
+        nodes = [other for other in nodes if other != node]
+        ring.remove(node)
+        after = homes(ring, nodes)
+        rule = "Only the removed node's keys may move."
+        forbid_moves(caption, ("before", "after"), before, after, rule, unless=lambda old, new, node=node: old == node)
+
+
+@behaviour
 def test_rings_are_separate(student):
     """A ring changes neither another ring nor the caller's list."""
+    for nodes, change, node in [(NODES[::-1], "add", "redis-e"), (NODES[::-1], "remove", "redis-a"), ([], "add", "a")]:
+        given = list(nodes)
+        ring = student.HashRing(given)
+        getattr(ring, change)(node)
+        ring.node_for(KEYS[0])
+        if given != nodes:
+            said = f"After HashRing({nodes}) and {change}({node!r}), the list that was given is {given}. Copy it."
+            raise Failure(said, symptom="list")
     given = NODES[::-1]
     ring, other = student.HashRing(given), student.HashRing(given)
     before = homes(ring, NODES)
@@ -198,9 +225,10 @@ def test_cache_evicts(replay):
         steps = [rng.choice([call(key), put(key, rng.randrange(4))]) for key in rng.choices(keys, k=90)]
         return History(cache(capacity), in_turn(*steps))
 
-    full, ending = [put("a", 0), put("b", 2)], [put("c", 3), call("a"), call("b"), call("c")]
+    ending = [put("c", 3), call("a"), call("b"), call("c")]
+    fillings = [[put("a", value), put("b", 2)] for value in (5, 0, "")]
     uses = [[], [call("a")], [put("a", 1)], [put("b", 1)], [call("x")]]
-    replay.traffic(History(cache(2), in_turn(*full, *use, *ending)) for use in uses)
+    replay.traffic(History(cache(2), in_turn(*full, *use, *ending)) for full in fillings for use in uses)
     replay.traffic(traffic(capacity) for capacity in (1, 2, 3, 5))
     replay.traffic([History(cache(150), in_turn(*(put(key, key) for key in range(151)), call(0), call(1), call(150)))])
 

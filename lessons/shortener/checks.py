@@ -1,6 +1,7 @@
 """The checks of a stage need only that stage and those before it."""
 
 import time
+from functools import partial
 
 import redis
 
@@ -33,10 +34,19 @@ def expect_code(situation, server, user, url, right):
     expect(situation, f"generate_link({user!r}, ...)", server.generate_link(user, url), right)
 
 
-def expect_outage(situation, request, action):
+def expect_cached(situation, site, server, code, url):
+    expect_link(situation, server, code, url)
+    site.cluster.take_commands()
+    expect_link(f"{situation} It is read a second time.", server, code, url)
+    if sent := site.cluster.take_commands():
+        table = Table(f"The second get_link({code!r}) sent", ("to", "command"), tuple(sent[:4]))
+        raise Failure(situation, table, "The first read should have left the url in the cache.", symptom="not cached")
+
+
+def expect_error(situation, request, action, errors=OUTAGES):
     try:
         yours = action()
-    except OUTAGES:
+    except errors:
         return
     raise Failure(situation, f"{request} returned {yours!r:.80}. Let the Redis error through.", symptom=situation)
 
@@ -204,18 +214,14 @@ def test_cache(student):
     site.cluster.catch_up()
     server = site.server(student.Shortener, cache_size=2)
     for code, url in links.items():
-        expect_link("The first read of a link.", server, code, url)
-        site.cluster.take_commands()
-        expect_link("The second read of a link.", server, code, url)
-        if sent := site.cluster.take_commands():
-            table = Table(f"The second get_link({code!r}) sent", ("to", "command"), tuple(sent[:4]))
-            raise Failure(table, "The first read should have left the url in the cache.", symptom="not cached")
+        expect_cached("The link is on its primary and its replica.", site, server, code, url)
     site.write(CODE, NEW, updated_at=2000)
     site.cluster.catch_up()
     expect_link("The cache of 2 has dropped this link, which has been changed since.", server, CODE, NEW)
     expect_link("Nobody has made this link yet.", server, "later", None)
     site.write("later", URL)
     expect_link("The link did not exist at the first read, but has been made since.", server, "later", URL)
+    expect_cached("The link has not reached its replica yet.", site, server, "later", URL)
 
 
 @replication
@@ -231,11 +237,13 @@ def test_newer_copy(student):
     site.pair(emptied).primary.admin("DEL", f"link:{emptied}")
     site.write(tied, NEW, 7)
     server = site.server(student.Shortener)
-    for _ in ("from the shard", "from the cache"):
-        expect_link("The link was changed on the primary. The replica still has the old url.", server, lagging, NEW)
-        expect_link("The primary is back from an old backup. The replica has the newer url.", server, restored, NEW)
-        expect_link("The primary restarted empty. The replica still has the link.", server, emptied, URL)
-        expect_link("The copies differ, but have the same updated_at. The primary's wins.", server, tied, NEW)
+    for situation, code, url in [
+        ("The link was changed on the primary. The replica still has the old url.", lagging, NEW),
+        ("The primary is back from an old backup. The replica has the newer url.", restored, NEW),
+        ("The primary restarted empty. The replica still has the link.", emptied, URL),
+        ("The copies differ, but have the same updated_at. The primary's wins.", tied, NEW),
+    ]:
+        expect_cached(situation, site, server, code, url)
 
 
 @replication(points=2)
@@ -252,13 +260,14 @@ def test_outages(student, clock):
             pair.primary.lose(error)
         server, lost = site.server(student.Shortener), f"The primary raises {error.__name__}."
         for code, url in zip(CODES, (URL, OTHER, OLD, NEW), strict=False):
-            expect_link(f"{lost} The link had reached the replica.", server, code, url)
+            expect_cached(f"{lost} The link had reached the replica.", site, server, code, url)
         expect_link(f"{lost} The link had not reached the replica.", server, CODES[4], None)
         for pair in site.cluster.pairs.values():
             pair.primary.error = None
             pair.replica.lose(error)
         clock.advance(3600)
-        expect_link(f"The primary is back, and now the replica raises {error.__name__}.", server, CODES[4], ODD_URL)
+        back = f"The primary is back, and now the replica raises {error.__name__}."
+        expect_cached(back, site, server, CODES[4], ODD_URL)
         expect_link("The replica is down, and the primary has no such link.", server, "missing", None)
         expect_code("The replica is down, which a write does not need.", maker, "bob", URL, CODES[5])
 
@@ -273,17 +282,36 @@ def test_honest_errors(student, clock):
     home.primary.lose()
     home.replica.lose()
     situation = "The link exists, but its primary and its replica are both down."
-    expect_outage(situation, f"get_link({CODE!r})", lambda: server.get_link(CODE))
+    expect_error(situation, f"get_link({CODE!r})", lambda: server.get_link(CODE))
     home.primary.error = home.replica.error = None
     clock.advance(3600)
     site.pair(CODES[1]).primary.lose()
     situation = "The primary for the new code is down."
-    expect_outage(situation, "generate_link('ada', ...)", lambda: server.generate_link("ada", OTHER))
+    expect_error(situation, "generate_link('ada', ...)", lambda: server.generate_link("ada", OTHER))
     expect_link("This code could not be stored, so it was never issued.", server, CODES[1], None)
     site.pair(CODES[1]).primary.error = None
     clock.advance(3600)
     expect_code("The primary is back.", server, "bob", NEW, "newA1")
     expect_rows("ada's link could not be stored, and then bob made one.", site, [("newA1", "bob")])
+
+
+@replication
+def test_other_errors(student):
+    """Stage 6: an error that is no outage reaches the caller."""
+    site, bug = Site(), redis.ResponseError
+    site.write(CODE, URL)
+    site.cluster.catch_up()
+    for role in ("primary", "replica"):
+        node, server = getattr(site.pair(CODE), role), site.server(student.Shortener)
+        node.lose(bug)
+        situation = f"The {role} raises ResponseError, which means a bad command and not an outage."
+        expect_error(situation, f"get_link({CODE!r})", partial(server.get_link, CODE), bug)
+        node.error = None
+    server = site.server(student.Shortener, [CODES[1]])
+    site.pair(CODES[1]).primary.lose(bug)
+    situation = "The primary for the new code raises ResponseError."
+    expect_error(situation, "generate_link('ada', ...)", partial(server.generate_link, "ada", OTHER), bug)
+    expect_rows(situation, site, [])
 
 
 @output

@@ -1,5 +1,5 @@
-"""Your answers are right, but a busy user's old entries are never removed, and their key never gets to expire.
-Prune with ZREMRANGEBYSCORE.
+"""Your answers are right, but old entries pile up for a user who keeps calling within the limit, and their key never
+gets to expire. Prune with ZREMRANGEBYSCORE, on calls that pass too.
 """
 
 import uuid

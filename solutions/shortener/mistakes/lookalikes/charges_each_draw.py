@@ -59,5 +59,5 @@ class Shortener:
 def ask(client: redis.Redis, code: str) -> Any:
     try:
         return client.get(f"link:{code}")
-    except redis.RedisError as error:
+    except (redis.ConnectionError, redis.TimeoutError) as error:
         return error

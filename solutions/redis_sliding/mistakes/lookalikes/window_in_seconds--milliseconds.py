@@ -1,0 +1,35 @@
+"""The time is in milliseconds."""
+
+import uuid
+
+import redis
+
+ADMIT = """
+local limit, window = tonumber(ARGV[1]), tonumber(ARGV[2])
+local clock = redis.call('TIME')
+local now = tonumber(clock[1]) * 1000 + math.floor(clock[2] / 1000)
+
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now - window)
+if redis.call('ZCARD', KEYS[1]) >= limit then
+  return 0
+end
+redis.call('ZADD', KEYS[1], now, ARGV[3])
+redis.call('EXPIRE', KEYS[1], window)
+return 1
+"""
+
+
+class RedisSlidingLog:
+    def __init__(
+        self,
+        client: redis.Redis,
+        limit: int,
+        window: int,
+    ) -> None:
+        self.limit = limit
+        self.window = window
+        self.admit = client.register_script(ADMIT)
+
+    def try_acquire(self, user: str) -> bool:
+        args = [self.limit, self.window, uuid.uuid4().hex]
+        return bool(self.admit(keys=[f"log:{user}"], args=args))
