@@ -11,6 +11,13 @@ class GradeError(Exception):
         return "\n".join(self.args)
 
 
+def describe_crash() -> str:
+    """For an exception of our own that is being handled."""
+    import traceback
+
+    return f"The grader failed; this is not your fault.\n{traceback.format_exc()}"
+
+
 def own_command() -> str:
     """How this user starts us, for the commands that we suggest."""
     return os.environ.get("GRADE_COMMAND", "grade")

@@ -1,4 +1,4 @@
-"""Ties a process's life to its relatives'. Only Linux can; elsewhere the keeper's process group does the work."""
+"""Ties a process's life to its relatives'. Only Linux can; elsewhere we rely on process groups."""
 
 import ctypes
 import signal

@@ -21,7 +21,7 @@ from grader.races.search import search
 from grader.result import Evidence, Prose
 from grader.student import explain
 from grader.verdicts import Failure
-from grader.virtual.world import SECOND, Director, Stuck, nanoseconds, world
+from grader.virtual.world import SECOND, Director, Stuck, Task, nanoseconds, world
 
 # A call that raises after waiting this long for a lock has hit its own safety net, and is not judged.
 PATIENCE_SECONDS = 1
@@ -70,6 +70,7 @@ class _Outcome:
 
     answers: dict[int, Any] = field(default_factory=dict)
     spans: dict[int, Span] = field(default_factory=dict)
+    crashed: Task | None = None
     later_steps: tuple[Step, ...] = ()
     later_answers: list[Any] = field(default_factory=list)
 
@@ -106,7 +107,7 @@ class _Scenario:
         finally:
             world.director = Director()
             gc.enable()
-        if crashed := next((event.task for event in run.events if event.text == "an error"), None):
+        if crashed := outcome.crashed:
             if run.preemptions and run.longest_timeout.get(crashed, 0) >= PATIENCE_SECONDS <= sum(self.jumps):
                 return run, None
         else:
@@ -125,6 +126,7 @@ class _Scenario:
                 outcome.spans[index] = Span(began, len(run.events), distinct_instants(run.instants[instant:]))
                 run.end_call(spell_answer(answer))
                 if isinstance(answer, Raised):
+                    outcome.crashed = outcome.crashed or world.current
                     break
 
         def pass_time() -> None:

@@ -31,7 +31,8 @@ class Sandbox:
         self._command = [program, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
         # As process 1, the keeper cannot be stopped or killed from inside.
         self._command += ["--as-pid-1", "--proc", "/proc", "--dev", "/dev"]
-        self._command += ["--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"]
+        for scratch in ("/tmp", "/dev/shm"):
+            self._command += ["--size", str(SCRATCH_BYTES), "--tmpfs", scratch]
         self._command += ["--setenv", "HOME", "/tmp", "--setenv", "TMPDIR", "/tmp", "--chdir", "/tmp"]
         self._command += _mounts(course, [course.root, PACKAGE / "_course", Path.home(), *secrets])
         trial = subprocess.run([*self.around(None), sys.executable, "-S", "-c", ""], capture_output=True, text=True)

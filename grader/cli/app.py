@@ -2,14 +2,13 @@
 
 import pkgutil
 import sys
-import traceback
 from contextlib import suppress
 
 import click
 from click.shell_completion import CompletionItem
 
 from grader.cli.context import Context, is_interactive, lesson_names, places, print_json, warn
-from grader.errors import GradeError
+from grader.errors import GradeError, describe_crash
 from grader.worker.client import Worker
 from grader.worker.process import KeeperProcess
 
@@ -108,7 +107,7 @@ def _dispatch(args: list[str], context: Context) -> int:
     except (GradeError, OSError) as error:
         problem = str(error)
     except Exception:
-        problem = f"The grader failed; this is not your fault.\n{traceback.format_exc()}"
+        problem = describe_crash()
     if "--json" in args:
         print_json({"error": problem})
     with suppress(OSError):

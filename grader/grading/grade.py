@@ -1,6 +1,7 @@
 """Grades one file against one lesson."""
 
 import hashlib
+import signal
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -88,4 +89,9 @@ def run_attached(
     names = [] if mine else ["real.py", "demo.py"] if real else ["demo.py"]
     script = next(filter(Path.exists, (lesson.folder / name for name in names)), None)
     job = script_job(lesson, file, read_text(script) if script else None, (script or file).name)
-    return worker.run(replace(job, attached=True, real=real, show_commands=show_commands)).checks[0]
+    # The program would not be suspended with us, and would go on reading what is typed at the shell.
+    on_suspend = signal.signal(signal.SIGTSTP, signal.SIG_IGN)
+    try:
+        return worker.run(replace(job, attached=True, real=real, show_commands=show_commands)).checks[0]
+    finally:
+        signal.signal(signal.SIGTSTP, on_suspend)

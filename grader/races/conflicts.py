@@ -4,8 +4,9 @@ Switching threads anywhere else only reorders steps that cannot affect each othe
 and at these places alone, and still covers every schedule within its bound.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.frames import Line
 from grader.virtual.world import Task
@@ -32,13 +33,17 @@ class Touch(NamedTuple):
     locks: tuple[object, ...]
 
 
+# For each part of an object, and each place that touched it: when that last was, and the locks then held.
+_Parts = dict[str | None, dict[tuple[Site, bool], tuple[int, list[Any]]]]
+
+
 class Conflicts:
     def __init__(self) -> None:
         self.pairs: list[tuple[Touch, Touch]] = []
         self._clocks: dict[Task, VectorClock] = {}
         self._released: dict[object, VectorClock] = {}
         # Keeping each object alive keeps its id from being reused.
-        self._history: dict[int, tuple[object, dict[Task, dict[str | None, dict[Touch, int]]]]] = {}
+        self._history: dict[int, tuple[object, dict[Task, _Parts]]] = {}
 
     def _clock(self, task: Task) -> VectorClock:
         return self._clocks.get(task) or self._clocks.setdefault(task, {task: 1})
@@ -57,16 +62,23 @@ class Conflicts:
     def note(self, task: Task, site: Site, access: Access) -> None:
         owner, part, write = access
         clock = self._clock(task)
-        touch = Touch(task, site, write, tuple(lock for lock in task.locks if not lock.is_internal))
-        by_task = self._history.setdefault(id(owner), (owner, {}))[1]
+        known = self._history.get(id(owner)) or self._history.setdefault(id(owner), (owner, {}))
+        by_task = known[1]
         for other, parts in by_task.items():
             if other is not task:
-                known = clock.get(other, 0)
+                ordered_until = clock.get(other, 0)
                 for key in parts if part is WHOLE else (part, WHOLE):
-                    for earlier, when in parts.get(key, {}).items():
-                        if when > known and (write or earlier.write):
-                            self.pairs.append((earlier, touch))
-        by_task.setdefault(task, {}).setdefault(part, {})[touch] = clock[task]
+                    for (their_site, wrote), (when, locks) in parts[key].items() if key in parts else ():
+                        if when > ordered_until and (write or wrote):
+                            pair = _touch(other, their_site, wrote, locks), _touch(task, site, write, task.locks)
+                            self.pairs.append(pair)
+        if task not in by_task:
+            by_task[task] = defaultdict(dict)
+        by_task[task][part][site, write] = clock[task], task.locks.copy()
+
+
+def _touch(task: Task, site: Site, write: bool, locks: list[Any]) -> Touch:
+    return Touch(task, site, write, tuple(lock for lock in locks if not lock.is_internal))
 
 
 def _merge(into: VectorClock, other: VectorClock) -> None:

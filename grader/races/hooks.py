@@ -8,7 +8,7 @@ import datetime
 import gc
 import sys
 import threading
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from enum import Enum
@@ -78,6 +78,11 @@ def _whole(thing: object, write: bool, depth: int = 2) -> list[Access]:
     return accesses
 
 
+def _any_name_of(owner: object) -> str:
+    """Stands for all its attributes, among the names that are written."""
+    return ANY_NAME if isinstance(owner, (type, ModuleType)) else type(owner).__qualname__
+
+
 def _has_attributes(thing: object) -> bool:
     """Whether a library that is handed this could set an attribute that the student reads."""
     return (isinstance(thing, (type, ModuleType)) and is_students_own(thing)) or (
@@ -90,9 +95,9 @@ def _attribute_accesses(owner: object, name: str, write: bool) -> list[Access]:
         return [(VARIABLES, name, write)]
     if isinstance(owner, type):
         return [(kind, name, write) for kind in owner.__mro__[: 1 if write else -1]]
-    if not _is_mutable(type(owner)):  # type: ignore[arg-type]
-        return []
     state = _state_of(owner)
+    if state is owner and not _is_mutable(type(owner)):  # type: ignore[arg-type]
+        return []
     accesses: list[Access] = [(state, name, write)]
     if not write and not (type(state) is dict and name in state):
         accesses += [(kind, name, False) for kind in type(owner).__mro__[:-1]]
@@ -113,9 +118,9 @@ def attribute(owner: Any, number: int) -> Any:
     if isinstance(run := world.director, Run):
         site = SITES[number]
         if site.write or site.name == "__dict__":
-            run.written.add(site.name if site.write else ANY_NAME)
+            run.written.add(site.name if site.write else _any_name_of(owner))
         lazy = type(type(owner).__dict__.get(site.name)) is cached_property
-        if lazy or site.write or run.may_change(site.name):
+        if lazy or site.write or run.may_change(site.name, type(owner).__qualname__):
             accesses = _attribute_accesses(owner, site.name, site.write)
             run.touch(site, accesses)
             if lazy and len(accesses) > 1:
@@ -187,8 +192,8 @@ def callee(function: Any, number: int) -> Any:
                 accesses += _whole(thing, write and (not stores or isinstance(thing, Iterator)))
         if args and function in (getattr, setattr, hasattr, delattr, vars):
             accesses.append((_state_of(args[0]), WHOLE, write))
-        if write and not stores and any(_has_attributes(thing) for thing in (receiver, *args)):
-            run.written.add(ANY_NAME)
+        if write and not stores:
+            run.written.update(_any_name_of(thing) for thing in (receiver, *args) if _has_attributes(thing))
         return _as_one_step(run, SITES[number], accesses, lambda: function(*args, **keywords))
 
     return call
@@ -202,7 +207,7 @@ class _Items:
 
     def __getitem__(self, key: object) -> Any:
         write = hasattr(type(self._owner), "__missing__")
-        return _as_one_step(self._run, self._site, _whole(self._owner, write), lambda: self._owner[key])
+        return _as_one_step(self._run, self._site, _whole(self._owner, write), _item, self._owner, key)
 
     def __setitem__(self, key: object, value: object) -> None:
         self._run.touch(self._site, _whole(self._owner, True))
@@ -211,6 +216,14 @@ class _Items:
     def __delitem__(self, key: object) -> None:
         self._run.touch(self._site, _whole(self._owner, True))
         del self._owner[key]
+
+
+def _item(owner: Any, key: object) -> Any:
+    if type(owner) is defaultdict and owner.default_factory and key not in owner:
+        # Recent Pythons keep a value that another thread added meanwhile. Code must be right on the older ones too.
+        value = owner[key] = owner.default_factory()
+        return value
+    return owner[key]
 
 
 def items(owner: Any, number: int) -> Any:

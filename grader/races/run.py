@@ -12,7 +12,7 @@ from grader.verdicts import Undecided
 from grader.virtual.threads import Signal
 from grader.virtual.world import Director, Stuck, Task, world
 
-MAX_STEPS = 60_000
+MAX_STEPS_OF_A_RUN = 60_000
 # A thread that goes round a loop this often is waiting for another, and must let it run.
 TURNS_UNTIL_YIELD = 128
 # From this turn of a loop on, a switch at a place already seen would add nothing.
@@ -123,9 +123,9 @@ class Run(Director):
         self._calls_ended.append(world.current.name)
         self.record("answer", text=answer)
 
-    def may_change(self, name: str) -> bool:
+    def may_change(self, name: str, kind: str) -> bool:
         """Reading an attribute that nobody writes, such as a method or a setting, is not worth noting."""
-        return name in self._places or name in self.written or ANY_NAME in self._places
+        return name in self._places or kind in self._places or ANY_NAME in self._places
 
     def touch(self, site: Site, accesses: list[Access]) -> None:
         worth_it = bool(accesses) and site in self._places
@@ -169,8 +169,10 @@ class Run(Director):
 
     def count_step(self) -> None:
         self.steps += 1
-        if self.steps > MAX_STEPS:
-            world.interrupt(Undecided(f"One schedule took over {MAX_STEPS:,} steps, so the search could not finish."))
+        if self.steps > MAX_STEPS_OF_A_RUN:
+            world.interrupt(
+                Undecided(f"One schedule took over {MAX_STEPS_OF_A_RUN:,} steps, so the search could not finish.")
+            )
 
     def choose(self, ready: list[Task]) -> Task:
         offering, self._offering = self._offering, False

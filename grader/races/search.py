@@ -8,7 +8,7 @@ from grader.races.run import Explored, Plan, Run
 from grader.verdicts import Undecided
 
 MAX_SCHEDULES = 10_000
-MAX_STEPS = 2_000_000
+MAX_STEPS_IN_ALL = 2_000_000
 
 # Returns the run, and what went wrong in it.
 Play = Callable[[Plan], tuple[Run, BaseException | None]]
@@ -37,7 +37,7 @@ def search(play: Play, bound: int) -> Searched:
             continue
         if failure:
             return Searched(schedules, failure)
-        if schedules >= MAX_SCHEDULES or steps >= MAX_STEPS:
+        if schedules >= MAX_SCHEDULES or steps >= MAX_STEPS_IN_ALL:
             raise Undecided(
                 f"No race in {schedules:,} schedules, but the search could not finish. "
                 "Code that shares less, behind fewer locks, has fewer schedules."

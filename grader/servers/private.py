@@ -90,7 +90,7 @@ def _identities() -> dict[str, object]:
 
     def salted_hash(value: object) -> int:
         number = world.current.machine.number
-        salted = number and _holds_text(value) and is_students(sys._getframe(1).f_code)
+        salted = number and is_students(sys._getframe(1).f_code) and _holds_text(value)
         return real_hash((number, value) if salted else value)
 
     return {"builtins.hash": salted_hash, "os.getpid": pid, "socket.gethostname": host, "platform.node": host}

@@ -80,7 +80,7 @@ class Scripts:
 
 
 def _is(command: Command, *words: bytes) -> bool:
-    return tuple(word.upper() for word in command[:2]) == words
+    return command[0].upper() == words[0] and tuple(map(bytes.upper, command[:2])) == words
 
 
 def _trace(error: Exception, lines: list[str]) -> None:

@@ -19,7 +19,8 @@ REFUSED = set(b"ACL BGREWRITEAOF BGSAVE CLUSTER CONFIG DEBUG FAILOVER MIGRATE MO
 REFUSED |= set(b"REPLICAOF SAVE SHUTDOWN SLAVEOF SYNC HELLO QUIT CLIENT SELECT SWAPDB".split())
 # These would wait for, or read, the server's real clock.
 OFF_THE_CLOCK = set(b"BLMOVE BLMPOP BLPOP BRPOP BRPOPLPUSH BZMPOP BZPOPMAX BZPOPMIN FCALL FCALL_RO FUNCTION".split())
-OFF_THE_CLOCK |= set(b"PSUBSCRIBE SSUBSCRIBE SUBSCRIBE WAIT HEXPIRE HPEXPIRE HSETEX HGETEX".split())
+OFF_THE_CLOCK |= set(b"PSUBSCRIBE SSUBSCRIBE SUBSCRIBE WAIT WAITAOF XREAD XREADGROUP".split())
+OFF_THE_CLOCK |= set(b"HEXPIRE HEXPIREAT HPEXPIRE HPEXPIREAT HSETEX HGETEX".split())
 SCRIPT_COMMANDS = {b"EVAL", b"EVAL_RO", b"SCRIPT"}
 STAND_IN_GAPS = "global (variable )?'(cmsgpack|struct)'"
 SWEEP = b"""
@@ -57,7 +58,7 @@ class Store:
         self.after_command: Callable[[Command, object], None] = lambda command, reply: None
         self._scripts = Scripts(on_stand_in=not backend.is_real)
         self._wires: dict[tuple[int, object], Any] = {}
-        self._watching: set[object] = set()
+        self._in_transaction: set[object] = set()
         self._queueing: set[object] = set()
         self._swept_at: int | None = None
 
@@ -85,7 +86,7 @@ class Store:
         if refused := REFUSED.intersection(names):
             raise redis.exceptions.NoPermissionError(f"{min(refused).decode()} is not allowed on this server")
         if b"WATCH" in names or b"MULTI" in names:
-            self._watching.add(session)
+            self._in_transaction.add(session)
         self._has_scripts |= not SCRIPT_COMMANDS.isdisjoint(names)
         if self._virtual and commands == [(b"TIME",)] and session not in self._queueing:
             replies: list[Any] = [[b"%d" % part for part in divmod(_microseconds(), 1_000_000)]]
@@ -100,7 +101,7 @@ class Store:
         else:
             replies = self._send(session, commands)
         if names[-1] in (b"EXEC", b"DISCARD", b"UNWATCH"):
-            self._watching.discard(session)
+            self._in_transaction.discard(session)
         if b"MULTI" in names:
             self._queueing.add(session)
         if names[-1] in (b"EXEC", b"DISCARD"):
@@ -122,13 +123,13 @@ class Store:
 
     def hang_up(self, session: object) -> None:
         """Forgets a session's WATCH or unfinished MULTI, as a closed socket would."""
-        if session in self._watching:
-            self._watching.discard(session)
+        if session in self._in_transaction:
+            self._in_transaction.discard(session)
             self._queueing.discard(session)
             self._send(session, [("DISCARD",), ("UNWATCH",)])
 
     def reset(self) -> None:
-        for session in list(self._watching):
+        for session in list(self._in_transaction):
             self.hang_up(session)
         self.admin("FLUSHALL")
         if self._has_scripts:

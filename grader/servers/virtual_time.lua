@@ -15,6 +15,9 @@ local redis = (function(real, now)
   end
   local function run(name, ...)
     local args = {...}
+    for i = 1, select('#', ...) do
+      if args[i] == nil then return real.pcall(name, ...) end
+    end
     local command = type(name) == 'string' and string.upper(name) or ''
     if command == 'TIME' and #args == 0 then
       return {digits(math.floor(now / 1000000)), digits(now % 1000000)}
@@ -62,4 +65,4 @@ local redis = (function(real, now)
   local function replicate_commands() return true end
   return setmetatable({call = call, pcall = run, replicate_commands = replicate_commands}, {__index = real})
 end)(redis, tonumber(table.remove(ARGV)))
-local server = redis;
+local server = rawget(_G, 'server') and redis;

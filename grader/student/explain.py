@@ -50,7 +50,9 @@ def failure(error: BaseException) -> Failure:
     distinct = list(dict.fromkeys(reversed(frames)))[:MAX_FRAMES]
     quotes: list[Evidence] = [quote(line, function) for line, function in reversed(distinct)]
     advice = [Prose(note) for note in getattr(error, "__notes__", ())]
-    return Failure(_what_happened(error), *quotes, *advice, symptom=type(error).__name__)
+    # Type errors have too many causes to count as one behaviour, unless the same types are involved.
+    types = sorted(set(re.findall(r"'(\w+)'", str(error)))) if isinstance(error, TypeError) else []
+    return Failure(_what_happened(error), *quotes, *advice, symptom=" ".join([type(error).__name__, *types]))
 
 
 def _what_happened(error: BaseException) -> str:

@@ -1,6 +1,7 @@
 """Stand-ins for `time`, `datetime` and the event loop's selector, all reading the virtual clock."""
 
 import datetime
+import operator
 import selectors
 import sys
 import time
@@ -20,6 +21,7 @@ WALL_ORIGIN = 5000 * WEEK
 BUSY_TURNS_PER_MICROSECOND = 50
 
 _RealDatetime = datetime.datetime
+_real_strftime = time.strftime
 
 
 def monotonic_ns() -> int:
@@ -41,7 +43,7 @@ def wall() -> float:
 
 
 def sleep(seconds: float) -> None:
-    world.sleep(float(seconds))
+    world.sleep(seconds if isinstance(seconds, float) else operator.index(seconds))
 
 
 def _by_id_ns(clock_id: int) -> int:
@@ -124,6 +126,7 @@ STAND_INS: dict[str, Any] = {
     "time.gmtime": _defaulting_to_now(time.gmtime),
     "time.localtime": _defaulting_to_now(time.localtime),
     "time.ctime": _defaulting_to_now(time.ctime),
+    "time.strftime": lambda form, *when: _real_strftime(form, *when or [time.localtime()]),
     "time.sleep": sleep,
     "datetime.datetime": Datetime,
     "selectors.DefaultSelector": Selector,

@@ -6,6 +6,7 @@ import queue
 import sys
 import threading
 import traceback
+from functools import partial
 from typing import Any
 
 from grader.frames import Line, is_students, student_line
@@ -29,6 +30,9 @@ class Lock:
         self.is_internal = maker.f_globals.get("__name__") in THREAD_SAFE_MODULES
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
+        if timeout != -1:
+            # It raises for the arguments that a real lock refuses.
+            _real_lock().acquire(blocking, timeout)
         patient = blocking and timeout < 0
         world.director.acquiring(self, patient)
         if self.holder is not None:
@@ -111,6 +115,7 @@ def _start(thread: Any) -> None:
         raise RuntimeError("threads can only be started once")
     task = thread._grader_task = world.spawn("your own thread", run)
     task.thread, thread._ident = thread, id(task)
+    thread._started._flag = True
 
 
 def _join(thread: Any, timeout: float | None = None) -> None:
@@ -145,21 +150,36 @@ def _low_level_lock() -> object:
 
 
 STAND_INS: dict[str, Any] = {
-    "threading.Lock": Lock,
-    "threading.RLock": RLock,
+    # The real ones are functions, which `Lock | None` fails on, until `Lock` becomes a class in 3.13.
+    "threading.Lock": Lock if isinstance(threading.Lock, type) else partial(Lock),
+    "threading.RLock": partial(RLock),
     "threading._allocate_lock": Signal,
     "threading.Thread.start": _start,
     "threading.Thread.join": _join,
     "threading.Thread.is_alive": _is_alive,
     "threading.current_thread": _current_thread,
     "threading.get_ident": _ident,
+    "threading.get_native_id": _ident,
     "threading.local": _threading_local.local,
     "_threading_local.current_thread": _current_thread,
     "_thread.allocate_lock": _low_level_lock,
     "queue.SimpleQueue": queue._PySimpleQueue,  # type: ignore[attr-defined]
 }
+
+
+class _ProcessArguments(Lock):
+    """`multiprocessing` spells the same arguments differently."""
+
+    def acquire(self, block: bool = True, timeout: float | None = None) -> bool:
+        return super().acquire(block, -1 if timeout is None or not block else max(timeout, 0))
+
+
+class _ProcessRLock(_ProcessArguments, RLock):
+    pass
+
+
 MULTIPROCESSING_STAND_INS: dict[str, Any] = {
-    "multiprocessing.Lock": Lock,
-    "multiprocessing.RLock": RLock,
-    "multiprocessing.Semaphore": threading.Semaphore,
+    f"multiprocessing.{owner}{name}": stand_in
+    for owner in ("", "context.BaseContext.")
+    for name, stand_in in (("Lock", _ProcessArguments), ("RLock", _ProcessRLock), ("Semaphore", threading.Semaphore))
 }

@@ -75,6 +75,11 @@ class Director:
         if world.turns % TURNS_PER_SLICE == 0:
             world.end_slice()
 
+    def refused(self, lock: Any, timeout: float) -> None:
+        """Trying a lock again and again is a busy loop, however it is written."""
+        if lock.holder is not world.current:
+            self.loop_turned()
+
     def switch_point(self, place: object) -> None: ...
     def exchanged(self, reads: bool, writes: bool) -> None: ...
     def remark(self, line: Any, text: str) -> None: ...
@@ -84,7 +89,6 @@ class Director:
     def joined(self, task: Task) -> None: ...
     def acquiring(self, lock: Any, patient: bool) -> None: ...
     def acquired(self, lock: Any) -> None: ...
-    def refused(self, lock: Any, timeout: float) -> None: ...
     def releasing(self, lock: Any) -> None: ...
 
 
@@ -182,13 +186,22 @@ class World:
             self.main.runner.switch()
         self.current = self._next()
         if self.current is not task:
-            self.current.runner.switch()
-        while self.current is not task and not task.done:
-            # A thread that ends always returns to the check's greenlet, which passes the turn on.
-            self.current.runner.switch()
+            self._switch_from(task)
         if task is self.main and self.interruption:
             reason, self.interruption = self.interruption, None
             raise reason
+
+    def _switch_from(self, task: Task) -> None:
+        # asyncio knows one running loop for each real thread.
+        events = sys.modules.get("asyncio.events")
+        if events and (loop := events._get_running_loop()):
+            events._set_running_loop(None)
+        self.current.runner.switch()
+        while self.current is not task and not task.done:
+            # A thread that ends always returns to the check's greenlet, which passes the turn on.
+            self.current.runner.switch()
+        if events and loop:
+            events._set_running_loop(loop)
 
     def _park(self, until: Callable[[], bool], deadline: int | None, awaited: object) -> None:
         task = self.current

@@ -13,7 +13,7 @@ from grader.worker import postmortem, runner
 from grader.worker.supervisor import supervise
 
 
-def run_checks(job: CheckJob, items: list[pytest.Item], channel: socket.socket) -> Outcome:
+def run_lesson(job: CheckJob, items: list[pytest.Item], channel: socket.socket) -> Outcome:
     if job.list_only:
         return Outcome([*map(blank_check, items)])
     total, limits = Outcome(), job.limits

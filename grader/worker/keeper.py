@@ -9,7 +9,6 @@ import os
 import signal
 import socket
 import sys
-import traceback
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,6 +16,7 @@ import msgspec
 import pytest
 
 from grader.checks import plugin
+from grader.errors import describe_crash
 from grader.processes import adopt_orphans
 from grader.protocol import AnyJob, CheckJob, Outcome
 from grader.worker import jobs, supervisor
@@ -69,9 +69,9 @@ class Keeper:
             items = self._collect(session, Path(job.course, "lessons", job.submission.lesson, "checks.py"))
             if self._errors:
                 return Outcome(fault="\n".join(self._errors))
-            return jobs.run_checks(job, items, self.channel)
+            return jobs.run_lesson(job, items, self.channel)
         except Exception:
-            return Outcome(fault="The grader failed; this is not your fault.\n" + traceback.format_exc())
+            return Outcome(fault=describe_crash())
 
     def _collect(self, session: pytest.Session, path: Path) -> list[pytest.Item]:
         self._errors = []

@@ -8,7 +8,17 @@ from collections.abc import Sequence
 CHANNEL_FD = 3
 # Nothing else in the user's environment reaches the checks or the student's code.
 PASSED_ON = ("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "GRADE_REDIS_SERVER")
-START = "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:]; import grader.worker.keeper as k; k.main()"
+# In its own session, the keeper outlives a Ctrl-C or a kill of ours for long enough to clean up.
+# It starts that itself, as not every build of Python can ask `posix_spawn` to.
+START = """
+import gc, posix, sys
+gc.disable()
+if posix.getsid(0) != posix.getpid():
+    posix.setsid()
+sys.path[:] = sys.argv[1:]
+from grader.worker.keeper import main
+main()
+"""
 
 
 class KeeperProcess:
@@ -23,8 +33,9 @@ class KeeperProcess:
         actions: list[tuple[object, ...]] = [(os.POSIX_SPAWN_DUP2, theirs.fileno(), CHANNEL_FD)]
         if sandbox:
             actions += [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1, 2)]
-        # In its own session, it outlives a Ctrl-C or a kill of ours for long enough to clean up.
-        self.pid = os.posix_spawn(command[0], command, environment, file_actions=actions, setsid=True)
+            self.pid = os.posix_spawn(command[0], command, environment, file_actions=actions, setpgroup=0)
+        else:
+            self.pid = os.posix_spawn(command[0], command, environment, file_actions=actions)
         theirs.close()
         self.channel = ours
 

@@ -8,7 +8,6 @@ import signal
 import socket
 import tempfile
 import time
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from typing import Literal, NoReturn
 
 import msgspec
 
+from grader.errors import describe_crash
 from grader.processes import DUMP_STACK, die_with_parent
 from grader.protocol import Limits, Outcome
 from grader.student.meter import meter
@@ -102,7 +102,7 @@ def _be_runner(work: Callable[[Send], None], writer: int, stack: Path, limits: L
         gc.enable()
         work(lambda outcome: write(msgspec.json.encode(outcome)))
     except BaseException:
-        fault = "The grader failed; this is not your fault.\n" + traceback.format_exc()
+        fault = describe_crash()
         write(msgspec.json.encode(Outcome(fault=fault)))
     finally:
         with suppress(OSError):

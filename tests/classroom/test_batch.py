@@ -196,7 +196,7 @@ def test_a_submission_reaches_nothing_outside_its_sandbox(batch, tmp_path):
             f"{name}/counter.py": f"try: {it}\nexcept OSError: pass\nelse: 1 / 0\n{RIGHT}"
             for name, it in attempts.items()
         }
-        files["victim/counter.py"] = RIGHT
+        files["victim/counter.py"] = "import multiprocessing\nmultiprocessing.Value('i')\n" + RIGHT
         assert batch(files).scores == dict.fromkeys([*attempts, "victim"], "80")
         assert not (tmp_path / "out/planted").exists()
         shutil.rmtree(tmp_path / "out")

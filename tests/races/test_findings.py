@@ -73,6 +73,8 @@ RACY = {
     ),
     "setattr": (once("if getattr(self, 'used'):\n    return False\nsetattr(self, 'used', 1)\nreturn True"), "No lock"),
     "vars": (once("if self.used:\n    return False\nvars(self)['used'] = 1\nreturn True"), "No lock"),
+    "function attribute": (once(DECIDE.replace("self.", "f."), top="def f(): pass\nf.used = False"), "`used`"),
+    "subclass of Thread": (once(DECIDE).replace("class Once", "class Once(threading.Thread)"), "`used`"),
     "event as a flag": (
         once("if self.e.is_set():\n    return False\nself.e.set()\nreturn True", "self.e = threading.Event()"),
         "No one-at-a-time order",
@@ -97,6 +99,12 @@ RIGHT = {
     "from import": once(guarded("lock"), top="from threading import Lock\nlock = Lock()"),
     "low level": once(guarded("lock"), top="import _thread\nlock = _thread.allocate_lock()"),
     "multiprocessing": once(guarded("self.lock"), "self.lock = multiprocessing.Lock()", "import multiprocessing"),
+    "shared value": once(guarded("self.v.get_lock()"), "self.v = multiprocessing.Value('i')", "import multiprocessing"),
+    "process lock": once(
+        between("self.lock.acquire(block=True)", "self.lock.release()"),
+        "self.lock = mp.Lock()",
+        "import multiprocessing as mp",
+    ),
     "spin": once(between("while not self.lock.acquire(False): pass", "self.lock.release()"), LOCK),
     "spin and nap": once(between("while not self.lock.acquire(False): time.sleep(0.01)", "self.lock.release()"), LOCK),
     "timeout": once(between("while not self.lock.acquire(timeout=0.1): pass", "self.lock.release()"), LOCK),

@@ -87,7 +87,15 @@ def test_lua_acts_as_on_a_real_server(client, script, reply):
 
 @pytest.mark.parametrize(
     "line",
-    ["redis.call('EXPIRE', 'k', 0.5)", "return redis.call('INCR')", "local n = nil + 1", "if then", "n = 1", "f()"],
+    [
+        "redis.call('EXPIRE', 'k', 0.5)",
+        "return redis.call('INCR')",
+        "local n = nil + 1",
+        "if then",
+        "n = 1",
+        "f()",
+        "redis.call('PTTL', 'k', nil)",
+    ],
 )
 def test_a_lua_error_names_its_line(client, line):
     with pytest.raises(redis.ResponseError) as raised:

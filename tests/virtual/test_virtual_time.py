@@ -1,9 +1,11 @@
 import asyncio
 import datetime
+import itertools
 import queue
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import pytest
 
@@ -93,3 +95,45 @@ def test_the_real_clock_comes_back():
     with virtual_world():
         assert time.monotonic is not real[0]
     assert (time.monotonic, threading.Lock, threading.Thread.start) == real
+
+
+def started_then_made_a_daemon():
+    thread = threading.Thread(target=int)
+    thread.start()
+    thread.daemon = True
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda: threading.RLock | None,
+        lambda: threading.Lock().acquire(False, 1),
+        lambda: time.sleep(Fraction(0)),
+        started_then_made_a_daemon,
+    ],
+)
+def test_what_real_python_refuses_is_refused(misuse):
+    with pytest.raises((TypeError, ValueError, RuntimeError)) as real:
+        misuse()
+    with virtual_world(), pytest.raises(real.type):
+        misuse()
+
+
+def test_spinning_on_a_lock_in_any_loop_lets_its_holder_run():
+    with virtual_world():
+        (lock := threading.Lock()).acquire()
+        spinner = threading.Thread(target=lambda: any(lock.acquire(False) for _ in itertools.count()))
+        spinner.start()
+        clock.advance(1)
+        lock.release()
+        spinner.join()
+        assert lock.locked()
+
+
+def test_each_thread_may_run_an_event_loop():
+    async def nap(seconds):
+        await asyncio.sleep(seconds)
+        return round(clock.now)
+
+    with virtual_world(), ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(asyncio.run, [nap(20), nap(10)])) == [20, 10]

@@ -1,5 +1,5 @@
-"""Your call raises `TypeError`. If the message names `Pipeline` or `list`: `pipe.incr(...)` only queues a command,
-and returns no count. Take the count out of the list that `pipe.execute()` returns, and compare that with `limit`.
+"""You compare the pipeline itself with a number. `pipe.incr(...)` only queues a command, and returns no count. Take
+the count out of the list that `pipe.execute()` returns.
 """
 
 import redis
