@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import statistics
 import subprocess
 import sys
@@ -103,7 +102,7 @@ def watch(bench: Bench) -> None:
                 time.sleep(save % 20 / 1000)
                 with (work / f"{lesson.id}.py").open("a") as file:
                     file.write("#\n")
-            process.send_signal(signal.SIGINT)
+            process.terminate()
             process.communicate()
         ratio = statistics.median(waits[1:]) / bench.baseline_seconds()
         judged = bench.judged(f"watch {lesson.id}", ratio, 0.5 if lesson.number == 1 else 1)

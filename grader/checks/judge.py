@@ -23,7 +23,7 @@ LINES_SHOWN = 8
 def judge(error: BaseException, item: pytest.Item, course: Path) -> Verdict:
     if isinstance(error, Verdict):
         return error
-    if isinstance(error, pytest.skip.Exception):
+    if isinstance(error, pytest.skip.Exception) and not explain.student_frames(error):
         return Undecided(str(error))
     frames = traceback.extract_tb(error.__traceback__)
     # Compiled checks keep their old path when a course is moved, so go by the code's own.

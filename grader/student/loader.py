@@ -100,7 +100,7 @@ class Loader:
         world.now, world.loops_take_time, meter.importing = IMPORT_INSTANT, True, True
         try:
             return self.run_file(self.submission.lesson)
-        except (Fault, Undecided, KeyboardInterrupt):
+        except (Fault, Undecided):
             raise
         except BaseException as error:
             failure = explain.failure(error)

@@ -49,8 +49,8 @@ class _Catcher:
     def pytest_runtest_call(self) -> object:
         try:
             return (yield)
-        except KeyboardInterrupt as error:
-            # The user's Ctrl-C never gets here, so this one is the student's.
+        except (KeyboardInterrupt, pytest.exit.Exception) as error:
+            # pytest would end the session. The user's Ctrl-C never gets here, so this came from the code.
             self.error = error
 
 
