@@ -132,7 +132,9 @@ def simulate(bench: Bench) -> None:
     table("Rows simulated", "Ratio")
     for rows in (10_000, 100_000, 1_000_000):
         path = bench.scratch / f"{rows}.csv"
-        path.write_text("time,user,cost\n" + "".join(f"{n / 100},u{n % 50},{n % 3 + 1}\n" for n in range(rows)))
+        with path.open("w") as file:
+            # Line by line, as a process that we start later inherits our peak memory as its own.
+            file.writelines(f"{n / 100},u{n % 50},{n % 3 + 1}\n" for n in range(rows))
         command = grade("simulate", "3", "--traffic", path, "--file", COURSE.lesson("3").solution)
         row(f"{rows:,}", f"{bench.ratio(command, 3)[0]:.1f}")
 

@@ -69,8 +69,8 @@ class _Log(Director):
     def __init__(self) -> None:
         self.lines: list[str] = []
 
-    def remark(self, line: Line | None, text: str) -> None:
-        first, *rest = text.replace("\n= ", "  = ").split("\n")
+    def remark(self, line: Line | None, text: object) -> None:
+        first, *rest = str(text).replace("\n= ", "  = ").split("\n")
         self.lines += [f"{line.number if line else '':>3}  {first}", *(f"     {each}" for each in rest)]
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 import click
 from click.shell_completion import CompletionItem
 
-from grader.cli.context import Context, is_interactive, lesson_names, places, print_json, warn
+from grader.cli.context import Context, has_full_screen, lesson_names, places, print_json, warn
 from grader.errors import GradeError, describe_crash
 from grader.worker.client import Worker
 from grader.worker.process import KeeperProcess
@@ -75,7 +75,7 @@ def grade(click_context: click.Context) -> object:
     """
     if click_context.invoked_subcommand:
         return None
-    if is_interactive():
+    if has_full_screen():
         from grader.cli.tutorial import take_course
 
         take_course(click_context.obj, click_context.obj.lesson(None))

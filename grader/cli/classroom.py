@@ -17,7 +17,9 @@ NOTES_SHOWN = 30
 @click.argument("source", metavar="DIR", type=click.Path(path_type=Path, exists=True))
 @click.option("--out", "-o", required=True, type=click.Path(path_type=Path, file_okay=False), help="For the results.")
 @lessons_option
-@click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Students at once. Default: one for each core.")
+@click.option(
+    "--jobs", "-j", type=click.IntRange(1), metavar="N", help="Students at once. Default: one a core, up to 8."
+)
 @click.option("--roster", type=click.Path(path_type=Path), metavar="CSV", help="Adds those who handed in nothing.")
 @click.option("--no-sandbox", is_flag=True, help="Run submissions with your own rights. Unsafe.")
 @places

@@ -1,6 +1,7 @@
 """What a command works with. Each part is made when it is first needed."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -81,6 +82,10 @@ def print_json(data: object) -> None:
 
 def is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def has_full_screen() -> bool:
+    return is_interactive() and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
 def _remember(click_context: click.Context, option: click.Parameter, value: Path | None) -> None:

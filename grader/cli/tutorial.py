@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import click
 
-from grader.cli.context import Context, is_interactive, lesson_argument, places
+from grader.cli.context import Context, has_full_screen, lesson_argument, places
 from grader.course.model import Lesson
 from grader.report.terminal import draw_result
 from grader.tutorial.screen import Screen
@@ -29,7 +29,7 @@ def take_course(context: Context, lesson: Lesson, watch_only: bool = False) -> N
 def watch(context: Context, name: str | None, verbose: bool) -> None:
     """Grade your file each time you save it."""
     lesson = context.lesson(name)
-    if is_interactive() and not verbose:
+    if has_full_screen() and not verbose:
         return take_course(context, lesson, watch_only=True)
     watcher = Watcher(context.worker, context.workspace, lesson)
     with suppress(KeyboardInterrupt):

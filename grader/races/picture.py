@@ -46,7 +46,7 @@ def _cells(turn: list[Event], main_file: str, last_line: dict[Task, Line | None]
             shown.add(event.line)
             last_line[task], resumed = event.line, None
         if event.text and (event.kind != "start" or name_calls):
-            cells += [PREFIXES.get(event.kind, "") + text for text in event.text.split("\n")]
+            cells += [PREFIXES.get(event.kind, "") + text for text in str(event.text).split("\n")]
     if len(cells) > LINES_PER_TURN * (1 + any(event.kind == "remark" for event in turn)):
         return [*cells[: LINES_PER_TURN // 2], "    ...", *cells[1 - LINES_PER_TURN // 2 :]]
     return cells

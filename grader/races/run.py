@@ -56,7 +56,7 @@ class Event(NamedTuple):
     task: Task
     kind: Literal["step", "lock", "refused", "clock", "remark", "start", "answer", "tick"]
     line: Line | None = None
-    text: str = ""
+    text: object = ""
 
 
 @dataclass
@@ -105,7 +105,7 @@ class Run(Director):
             found.add(RELEASES)
         return found.union(self.written, *shared)
 
-    def record(self, kind: Any, line: Line | None = None, text: str = "") -> None:
+    def record(self, kind: Any, line: Line | None = None, text: object = "") -> None:
         self.events.append(Event(world.current, kind, line, text))
 
     def begin_call(self, label: str, first: bool) -> None:
@@ -159,7 +159,7 @@ class Run(Director):
         elif reads:
             self._states.read(self)
 
-    def remark(self, line: Line | None, text: str) -> None:
+    def remark(self, line: Line | None, text: object) -> None:
         self.record("remark", line, text)
 
     def _offer(self) -> None:

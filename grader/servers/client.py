@@ -3,6 +3,7 @@
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import redis
@@ -63,7 +64,7 @@ class Connection(redis.Connection):
             name = step[0][0].upper()
             world.director.exchanged(name != b"TIME", name not in READ_ONLY or not self._store.is_all_that_is_shared)
             if not loads_script and not isinstance(replies[0], redis.exceptions.NoScriptError):
-                world.director.remark(line, spell_step(step, replies))
+                world.director.remark(line, _Exchange(step, replies))
 
     def read_response(self, disable_decoding: bool = False, **_: object) -> Any:
         reply = self._replies.popleft()
@@ -103,11 +104,19 @@ def make_pool(store: Store, name: object) -> redis.ConnectionPool:
     return pool
 
 
-def spell_step(step: list[Command], replies: list[Any]) -> str:
-    if len(step) == 1:
-        return f"{spell_command(step[0])}\n= {spell_reply(replies[0])}"
-    inside = "".join(f"  {spell_command(command)}\n" for command in step[1:-1])
-    return f"MULTI\n{inside}{spell_command(step[-1])} = {spell_reply(replies[-1])}"
+@dataclass
+class _Exchange:
+    """Spelled out only if its schedule is the one that fails."""
+
+    step: list[Command]
+    replies: list[Any]
+
+    def __str__(self) -> str:
+        last, reply = spell_command(self.step[-1]), spell_reply(self.replies[-1])
+        if len(self.step) == 1:
+            return f"{last}\n= {reply}"
+        inside = "".join(f"  {spell_command(command)}\n" for command in self.step[1:-1])
+        return f"MULTI\n{inside}{last} = {reply}"
 
 
 def spell_command(command: Command) -> str:

@@ -194,6 +194,8 @@ class Loader:
         frames.remember_source(name, source)
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, frames.PREFIX + name)
+            if "lessons" in imported_names(tree):
+                raise Unloadable(f"{name} imports `lessons`, which holds the grader's own models. Write yours.")
             self.prepare_libraries(tree)
             if self._rewrite:
                 tree = self._rewrite(tree, name)

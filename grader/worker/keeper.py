@@ -54,10 +54,11 @@ class Keeper:
             self._errors.append(plugin.describe_fault(error.__cause__ or error, Path(self.job.course)))
 
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
+        gc.freeze()
         try:
             while True:
                 self.channel.sendall(msgspec.json.encode(self._do(self.job, session)) + b"\n")
-                gc.collect(1)
+                gc.collect()
                 self.job = self._next_job()
         except (supervisor.HungUp, ConnectionError):
             os._exit(0)
@@ -85,6 +86,7 @@ class Keeper:
             for fixture in {name for item in items for name in getattr(item, "fixturenames", ())}:
                 if fixture in plugin.MODULE_BY_FIXTURE:
                     importlib.import_module(plugin.MODULE_BY_FIXTURE[fixture])
+            gc.freeze()
         return self._collected[path]
 
 

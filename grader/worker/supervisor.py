@@ -55,7 +55,6 @@ def supervise(
         stack.touch()
         reader, writer = os.pipe()
         meter.share()
-        gc.freeze()
         pid = os.fork()
         if pid == 0:
             os.close(reader)
@@ -99,6 +98,8 @@ def _be_runner(work: Callable[[Send], None], writer: int, stack: Path, limits: L
         faulthandler.register(DUMP_STACK, dumps, all_threads=False, chain=True)
         tempfile.tempdir = str(stack.parent)
         meter.output_limit = int(limits.output_bytes)
+        # Collecting what the keeper made would only copy its pages.
+        gc.freeze()
         gc.enable()
         work(lambda outcome: write(msgspec.json.encode(outcome)))
     except BaseException:

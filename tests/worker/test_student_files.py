@@ -276,3 +276,8 @@ while time.time() - start < 3:
 print(bucket.try_acquire())
 """
     assert graded("token_bucket", solution("token_bucket") + play).passed
+
+
+def test_the_reference_model_is_not_an_answer(graded):
+    result = graded("token_bucket", "from lessons._shared.models import TokenBucket")
+    assert (result.code_score, "grader's own models" in told(result)) == (0, True)
