@@ -11,6 +11,8 @@ import redis
 from grader.frames import student_line
 from grader.servers.scripts import EVALS, EVALSHAS, Command
 from grader.servers.store import Store
+from grader.virtual.install import replaced
+from grader.virtual.threads import REAL_LOCKS
 from grader.virtual.world import world
 
 MAX_SPELLED = 90
@@ -93,7 +95,9 @@ def _steps(commands: list[Command]) -> Iterator[list[Command]]:
 
 def make_pool(store: Store, name: object) -> redis.ConnectionPool:
     """Its connections keep their sockets from one run to the next, by `name` and by number."""
-    pool = redis.ConnectionPool(protocol=2, max_connections=2**31)
+    # No pool lock is held while a command is sent, so the scheduler need not pay to watch them.
+    with replaced(REAL_LOCKS):
+        pool = redis.ConnectionPool(protocol=2, max_connections=2**31)
     made: list[Connection] = []
 
     def make_connection() -> Connection:

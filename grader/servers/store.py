@@ -93,9 +93,12 @@ class Store:
         elif self._virtual:
             if unserved := OFF_THE_CLOCK.intersection(names):
                 raise Undecided(f"The grader cannot run {min(unserved).decode()} on virtual time. Use EVAL or MULTI.")
-            self._sweep()
-            replies = self._send(session, [self._scripts.rewrite(each, _microseconds()) for each in commands])
-            replies = list(map(self._restore, commands, replies))
+            # The sweep shares the round trip, unless it would become part of an open transaction.
+            sweep = self._sweep()
+            if sweep and session in self._queueing:
+                self.admin(*sweep.pop())
+            replies = self._send(session, [*sweep, *(self._scripts.rewrite(it, _microseconds()) for it in commands)])
+            replies = list(map(self._restore, commands, replies[len(sweep) :]))
             if names[0] == b"MULTI" and isinstance(replies[-1], list):
                 replies[-1] = list(map(self._restore, commands[1:], replies[-1])) or replies[-1]
         else:
@@ -115,11 +118,10 @@ class Store:
             raise Undecided(f"The embedded stand-in lacks a Lua library that you use. {NEEDS_REAL}")
         return self._scripts.restore(command, reply)
 
-    def _sweep(self) -> None:
-        """Deadlines lie decades past the server's own clock, so it is we who delete what is due."""
-        if self._swept_at != world.now:
-            self._swept_at = world.now
-            self.admin("EVAL", SWEEP, 0, _microseconds() // 1000)
+    def _sweep(self) -> list[tuple[object, ...]]:
+        """Deadlines lie decades past the server's own clock, so it is we who must send this to delete what is due."""
+        swept_at, self._swept_at = self._swept_at, world.now
+        return [] if swept_at == world.now else [("EVAL", SWEEP, 0, _microseconds() // 1000)]
 
     def hang_up(self, session: object) -> None:
         """Forgets a session's WATCH or unfinished MULTI, as a closed socket would."""
@@ -139,7 +141,8 @@ class Store:
         self.before_step = lambda: None
 
     def contents(self) -> list[Key]:
-        self._sweep()
+        for command in self._sweep():
+            self.admin(*command)
         found = []
         for name in sorted(self.admin("KEYS", "*")):
             read, *options = READ_BY_TYPE[self.admin("TYPE", name)]

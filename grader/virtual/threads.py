@@ -14,6 +14,8 @@ from grader.virtual.world import Task, world
 
 THREAD_SAFE_MODULES = {"threading", "queue", "logging", "concurrent.futures._base", "concurrent.futures.thread"}
 
+REAL_LOCKS = {"threading.Lock": threading.Lock, "threading.RLock": threading.RLock}
+
 _real_lock = _thread.allocate_lock
 _real_ident = threading.get_ident
 
