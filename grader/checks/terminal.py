@@ -1,5 +1,6 @@
 """Runs a program in a real terminal, and compares what it shows with the lesson's expected output."""
 
+import io
 import os
 import signal
 import sys
@@ -106,7 +107,7 @@ class Terminal:
         import pexpect
 
         shown = ""
-        while not (FINISHED in shown and shown.endswith("\n")):
+        while not (shown.endswith(("}\n", "}\r\n")) and FINISHED in shown):
             try:
                 shown += program.read_nonblocking(1 << 16, timeout=None)
             except pexpect.EOF:
@@ -125,7 +126,7 @@ class Terminal:
             pid = os.getpid()
             if script is None:
                 os.dup2(terminal, 1)
-            screen = os.fdopen(terminal, "w", encoding="utf-8", errors="replace")
+            screen = os.fdopen(terminal, "w", io.DEFAULT_BUFFER_SIZE, encoding="utf-8", errors="replace")
             sys.stdin = _Keyboard(os.fdopen(os.dup(terminal), encoding="utf-8"), screen, typed_lines)
             sys.stderr = Sink()
             verdict = run_program(self._loader, script, DEMO, screen, mute_student=True)

@@ -19,6 +19,7 @@ from grader.virtual.world import world
 
 # Python waits for a program's threads, but one that never ends must not keep the verdict waiting.
 THREAD_GRACE_SECONDS = 60
+LINE_BUFFERED_CHARACTERS = 20_000
 
 
 class _Screen(io.TextIOBase):
@@ -41,7 +42,8 @@ class _Screen(io.TextIOBase):
             if self._written > meter.output_limit and text.strip():
                 raise flood(text)
         self._screen.write(text)
-        if "\n" in text:
+        # Line by line, as in a terminal, until there is so much that a flood would hit the CPU limit first.
+        if "\n" in text and self._written < LINE_BUFFERED_CHARACTERS:
             self._screen.flush()
         return len(text)
 

@@ -87,7 +87,7 @@ def feedback(question: Question, answer: Answer) -> Group:
     credit, right = question.credit(answer), question.right_answer
     parts: list[RenderableType]
     if credit == 1:
-        parts = [Text("✓ Right.", "green")]
+        parts = [Text("✓ Right. ", "green") + prose(answer if isinstance(answer, str) else "")]
     elif isinstance(right, dict) and isinstance(answer, dict):
         missed = [f"  {term} -> {meaning}" for term, meaning in right.items() if answer.get(term) != meaning]
         parts = [Text(f"✗ {len(right) - len(missed)} of {len(right)} right. The others:", "red")]
