@@ -20,7 +20,7 @@ from grader.servers.private import PrivateRedis
 from grader.servers.store import Key
 from grader.student.loader import Loader, Rewrite
 from grader.verdicts import Failure
-from grader.virtual.world import Director, Machine, nanoseconds, server_machine, world
+from grader.virtual.world import Director, Machine, server_machine, world
 
 MAX_STEPS_OF_A_CALL = 30
 KEYS_SHOWN = 4
@@ -106,8 +106,8 @@ class Fleet:
         history = History([setup] * (1 + max(step.on for step in history.steps)), history.steps)
         self.replay.traffic([history])
         for count in range(1, len(history.steps) + 1):
-            self._perform(history.setups).play(history.steps[:count])
-            if lasting := self._outlasting(within):
+            Performance(self._stage, history.setups).play(history.steps[:count])
+            if lasting := _outlasting(self.store.contents(), within):
                 calls = tuple(f"{self._spell(setup, step)} at {spell_time(step.at)}" for step in history.steps[:count])
                 told = Excerpt(f"{self._stage.describe(history.setups)}, after", calls[-6:])
                 raise Failure(told, *lasting, symptom=("lasts", count, "never" in str(lasting)))
@@ -124,14 +124,14 @@ class Fleet:
         later = tuple(step._replace(on=1) for step in after)
         self.replay.traffic([History(setups, (*earlier, dying, *later))])
         for survived in range(1, MAX_STEPS_OF_A_CALL):
-            performance = self._perform(setups)
+            performance = Performance(self._stage, setups)
             performance.play(earlier)
             if (log := self._die_during(performance, dying, survived)) is None:
                 return
             caption = f"{self._stage.describe(setups[:1])}: {self._spell(setup, dying)} at {spell_time(dying.at)}"
             told = Excerpt(caption, (*log, "     the server dies here"))
             keys = self.store.contents()
-            if lasting := self._outlasting(within):
+            if lasting := _outlasting(keys, within):
                 raise Failure(told, *lasting, symptom=("lasts", "never" in str(lasting)))
             answers = performance.play(later)
             readings = [self._modelled(setups, opening, later) for opening in ((*earlier, dying), earlier)]
@@ -139,9 +139,6 @@ class Fleet:
                 end = 1 + list(map(agree, readings[0], answers)).index(False)
                 drawn = timeline(self._stage, History(setups, later[:end]), readings[0][:end], answers[:end], False)
                 raise Failure(told, _draw_keys(keys), *drawn, symptom="wrong afterwards")
-
-    def _perform(self, setups: tuple[Setup, ...]) -> Performance:
-        return Performance(self._stage, setups)
 
     def _die_during(self, performance: Performance, step: Step, survived: int) -> list[str] | None:
         """The commands that were sent, or None when the call needs no more steps than it survives."""
@@ -161,18 +158,18 @@ class Fleet:
         return log.lines if sent > survived else None
 
     def _modelled(self, setups: tuple[Setup, ...], opening: Sequence[Step], later: Sequence[Step]) -> list[Any]:
-        reference = Reference(setups, shared=True)
-        return [reference.answer(step, nanoseconds(step.at)) for step in (*opening, *later)][len(opening) :]
-
-    def _outlasting(self, within: float) -> list[Evidence]:
-        lasting = [key for key in self.store.contents() if key.expires_in is None or key.expires_in > within]
-        if not lasting:
-            return []
-        fate = "has no expiry, so it stays for ever" if lasting[0].expires_in is None else "stays too long"
-        return [_draw_keys(lasting), Prose(f"This key {fate}. An idle user's keys must go within {within:g} s.")]
+        return Reference(setups, shared=True).play((*opening, *later))[len(opening) :]
 
     def _spell(self, setup: Setup, step: Step) -> str:
         return spell_call(step.method_of(setup), step.args)
+
+
+def _outlasting(keys: list[Key], within: float) -> list[Evidence]:
+    lasting = [key for key in keys if key.expires_in is None or key.expires_in > within]
+    if not lasting:
+        return []
+    fate = "has no expiry, so it stays for ever" if lasting[0].expires_in is None else "stays too long"
+    return [_draw_keys(lasting), Prose(f"This key {fate}. An idle user's keys must go within {within:g} s.")]
 
 
 def _draw_keys(keys: list[Key]) -> Table:

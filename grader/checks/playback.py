@@ -80,6 +80,9 @@ class Reference:
         except Unjudged:
             return Unjudged
 
+    def play(self, steps: Iterable[Step]) -> list[Any]:
+        return [self.answer(step, nanoseconds(step.at)) for step in steps]
+
     def _model(self, step: Step, instant: int) -> Any:
         world.now = instant
         return self._models[0 if self._shared else step.on]

@@ -186,8 +186,7 @@ class _Scenario:
             setups = self.opening.setups
             steps = [*self.opening.steps, *(self._calls[i]._replace(at=at / SECOND) for i, at in order), *later]
             if setups[0].subject.reference:
-                reference = Reference(setups, self.stage.shared)
-                answers = [reference.answer(step, nanoseconds(step.at)) for step in steps]
+                answers = Reference(setups, self.stage.shared).play(steps)
             else:
                 answers = Performance(self.stage, setups, self._rewrite).play(steps)
             self._modelled[key] = answers[len(self.opening.steps) :]

@@ -59,7 +59,7 @@ class Connection(redis.Connection):
             if not loads_script:
                 world.director.switch_point(line)
             self._store.before_step()
-            if self._store.is_down or world.network_is_down:
+            if world.network_is_down:
                 raise redis.ConnectionError("Error 111 connecting to Redis. Connection refused.")
             replies = self._store.execute(self._session, step)
             self._replies += replies

@@ -1,4 +1,4 @@
-"""One Redis as the student's servers see it: on virtual time, and able to go away and come back."""
+"""One Redis as the student's servers see it, on virtual time."""
 
 import os
 import re
@@ -49,7 +49,6 @@ class Key(NamedTuple):
 class Store:
     def __init__(self, backend: Backend, virtual: bool = True) -> None:
         self.backend, self._virtual = backend, virtual
-        self.is_down = False
         # Lets the race search skip schedules that only reorder reads.
         self.is_all_that_is_shared = False
         self._has_scripts = False
@@ -137,7 +136,7 @@ class Store:
         if self._has_scripts:
             self._has_scripts = False
             self.admin("SCRIPT", "FLUSH")
-        self.is_down, self._swept_at = False, world.now
+        self._swept_at = world.now
         self.before_step = lambda: None
 
     def contents(self) -> list[Key]:
