@@ -1,6 +1,7 @@
 """What `grade` asks of the keeper, and what comes back: one line of JSON each."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -28,12 +29,20 @@ class Sandbox(Struct, frozen=True):
     command: tuple[str, ...] = ()
     user: int | None = None
 
-    def around(self, folder: Path | None = None, network: bool = False) -> list[str]:
+    def around(self, folder: Path | None = None, options: Sequence[str] = ()) -> list[str]:
         """The words that go before a program's. It starts in `folder`, which it may write to."""
-        options = ["--bind", str(folder), str(folder), "--chdir", str(folder)] if folder else []
-        options += ["--share-net"] if network else []
-        options += [word for place in ("/dev", "/proc", "/") for word in ("--remount-ro", place)]
-        return [*self.command, *options, "--"] if self.command else []
+        words = [*self.command, *options]
+        words += ["--bind", str(folder), str(folder), "--chdir", str(folder)] if folder else []
+        words += [word for place in ("/dev", "/proc", "/") for word in ("--remount-ro", place)]
+        return [*words, "--"] if self.command else []
+
+
+class Lodging(Struct, frozen=True):
+    """What the program in a sandbox is told of each player."""
+
+    folder: str
+    user: int | None
+    is_set_apart: bool
 
 
 class Submission(Struct, frozen=True):
@@ -59,9 +68,8 @@ class CheckJob(Job, frozen=True):
     stop_at_failure: bool = False
     rewrite_expected_output: bool = False
     list_only: bool = False
-    # With this, the student's code runs in a player of its own. Jobs with one `occupant` may share a sandbox.
+    # With this, the student's code runs in a player of its own.
     sandbox: Sandbox | None = None
-    occupant: str = ""
     skips_breakpoints: bool = False
     # Graded in place of what the submission's file holds. With `stop_at_failure`, a failure is not explained.
     source: str | None = None

@@ -31,7 +31,7 @@ class Keeper:
     def __init__(self, started: KeeperProcess | None = None) -> None:
         self._pid: int | None = None
         self._cancelled = False
-        self._confinement: dict[str, object] = {}
+        self._sandbox: Sandbox | None = None
         self._on_progress: Callable[[int], object] = lambda runs: None
         if started:
             self._connect(started)
@@ -42,9 +42,9 @@ class Keeper:
         self._replies = self._socket.makefile("rb")
 
     def run(self, job: AnyJob, meanwhile: Callable[[], object] = lambda: None) -> Outcome:
-        if self._confinement:
+        if self._sandbox:
             # Only checks can be confined, so any other job raises here.
-            job = replace(job, **self._confinement)
+            job = replace(job, sandbox=self._sandbox)
         if self._pid is None:
             self._connect(KeeperProcess())
         try:
@@ -69,12 +69,12 @@ class Keeper:
 
     @contextmanager
     def confining(self, sandbox: Sandbox) -> Iterator[None]:
-        """Checks that are run in the block judge from outside, in a sandbox that no other block shares."""
-        self._confinement = {"sandbox": sandbox, "occupant": os.urandom(8).hex()}
+        """Checks that are run in the block judge from outside."""
+        self._sandbox = sandbox
         try:
             yield
         finally:
-            self._confinement = {}
+            self._sandbox = None
 
     @contextmanager
     def reporting(self, show: Callable[[str], object]) -> Iterator[None]:

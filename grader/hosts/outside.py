@@ -8,25 +8,25 @@ import tempfile
 from contextlib import suppress
 
 from grader.hosts.launch import Launched
-from grader.hosts.processes import DUMP_STACK, end_descendants
-from grader.protocol import Sandbox
+from grader.hosts.namespaces import RIGHTS
+from grader.hosts.processes import DUMP_STACK, bury_orphans, end_descendants
+from grader.protocol import Lodging, Sandbox, to_line
 
 # A player has nothing left to do once its judge has gone. One that stays this long goes with its whole sandbox.
 GRACE_SECONDS = 2
 
 
 class Outside:
-    """One occupant's sandbox, started on first use. Nobody else's code ever runs in it."""
+    """A sandbox, started on first use. It holds one player at a time."""
 
-    def __init__(self, sandbox: Sandbox, occupant: str) -> None:
-        self.sandbox, self.occupant = sandbox, occupant
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
         self._pid: int | None = None
 
     def start_player(self, stack: int) -> None:
         """Afterwards, `link` leads to a new player."""
-        self.was_used = self._pid is not None
         if self._pid is None:
-            started = Launched("grader.hosts.occupant", self.sandbox.around(), has_terminal=False)
+            started = Launched("grader.hosts.occupant", self.sandbox.around(options=RIGHTS), has_terminal=False)
             self._pid, self._channel = started.pid, socket.socket(fileno=started.channel.detach())
             self._channel.settimeout(GRACE_SECONDS)
             # bubblewrap has a folder of its own, which goes when it does.
@@ -34,10 +34,10 @@ class Outside:
             if self.sandbox.user is not None:
                 os.chmod(self._scratch, 0o711)
         self.link, theirs = socket.socketpair()
-        user = -1 if self.sandbox.user is None else self.sandbox.user
+        lodging = Lodging(self._scratch, self.sandbox.user, is_set_apart=bool(self.sandbox.command))
         # If the sandbox is gone, the judge finds the link closed.
         with theirs, suppress(OSError):
-            socket.send_fds(self._channel, [b"%d %b" % (user, os.fsencode(self._scratch))], [theirs.fileno(), stack])
+            socket.send_fds(self._channel, [to_line(lodging)], [theirs.fileno(), stack])
 
     def dump_stacks(self) -> None:
         import psutil
@@ -53,16 +53,13 @@ class Outside:
         except (OSError, ValueError):
             self.close()
             return -signal.SIGKILL, False
+        bury_orphans()
         return exit_code % 256 if exit_code >= 0 else max(exit_code, 1 - signal.NSIG), bool(importing)
 
     def close(self) -> None:
         if self._pid is not None:
-            pid, self._pid = self._pid, None
+            self._pid = None
             self._channel.close()
-            if self.sandbox.command:
-                # What runs in a sandbox is not trusted to go when asked, and all of it dies with the sandbox.
-                os.kill(pid, signal.SIGKILL)
-                os.waitpid(pid, 0)
             end_descendants()
             if not self.sandbox.command:
                 shutil.rmtree(self._scratch, ignore_errors=True)

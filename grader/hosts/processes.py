@@ -31,6 +31,12 @@ def dump_stack_to(descriptor: int) -> None:
     faulthandler.register(DUMP_STACK, descriptor, all_threads=False, chain=True)
 
 
+def bury_orphans() -> None:
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+
+
 def end_descendants() -> None:
     with suppress(ChildProcessError):
         while True:

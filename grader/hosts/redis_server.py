@@ -54,7 +54,8 @@ class RealServer:
         if user is not None:
             shutil.chown(self._folder, user)
         settings = ["--port", "0", "--unixsocket", SOCKET, "--save", "", "--appendonly", "no", *options]
-        command = [*sandbox.around(self._folder, network=bool(options)), str(Path(program).absolute()), *settings]
+        around = sandbox.around(self._folder, ["--share-net"] if options else [])
+        command = [*around, str(Path(program).absolute()), *settings]
         try:
             with (self._folder / "log").open("w") as log:
                 self.process = subprocess.Popen(

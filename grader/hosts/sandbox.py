@@ -9,13 +9,13 @@ from pathlib import Path
 
 from grader.errors import GradeError
 from grader.files import PACKAGE
+from grader.hosts import namespaces
 from grader.hosts.find_redis import find_server
 from grader.hosts.launch import import_path
 from grader.protocol import Sandbox
 
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/lib32", "/etc/ld.so.cache", "/etc/alternatives")
 NOBODY = 65534
-SCRATCH_BYTES = 100_000_000
 NO_SANDBOX = "Pass --no-sandbox only if you trust every submission with your files and your network."
 APPARMOR_SETTING = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 APPARMOR_PROFILE = """AppArmor forbids it, as it does by default on Ubuntu 24.04. To allow bubblewrap, run:
@@ -35,16 +35,17 @@ def make_sandbox(course: Path, secrets: Sequence[Path] = ()) -> Sandbox:
     if not program:
         raise GradeError(f"There is no sandbox. Install it with `sudo apt install bubblewrap`. {NO_SANDBOX}")
     command = [program, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-    # As process 1, the program that forks the players cannot be stopped or killed from inside.
     command += ["--as-pid-1", "--uid", str(NOBODY), "--gid", str(NOBODY), "--proc", "/proc", "--dev", "/dev"]
-    for scratch in ("/tmp", "/dev/shm"):
-        command += ["--size", str(SCRATCH_BYTES), "--tmpfs", scratch]
+    for scratch in namespaces.SCRATCH_FOLDERS:
+        command += ["--size", str(namespaces.SCRATCH_BYTES), "--tmpfs", scratch]
     command += ["--setenv", "HOME", "/tmp", "--setenv", "TMPDIR", "/tmp", "--chdir", "/tmp"]
     sandbox = Sandbox((*command, *_mounts([course, PACKAGE / "_course", Path.home(), *secrets])))
-    trial = subprocess.run([*sandbox.around(), sys.executable, "-S", "-c", ""], capture_output=True, text=True)
+    words = [*sandbox.around(options=namespaces.RIGHTS), sys.executable, "-S", "-P", namespaces.__file__]
+    trial = subprocess.run(words, capture_output=True, text=True)
     if trial.returncode:
+        cause = trial.stderr.strip().rpartition("\n")[2]
         cure = APPARMOR_PROFILE.format(program) if _apparmor_restricts() else ""
-        raise GradeError(f"The sandbox does not work here: {trial.stderr.strip()}\n{cure}{NO_SANDBOX}")
+        raise GradeError(f"The sandbox does not work here: {cause}\n{cure}{NO_SANDBOX}")
     return sandbox
 
 

@@ -65,8 +65,6 @@ class Jobs:
         order = sorted(range(len(items)), key=lambda index: bool(items[index].get_closest_marker("hidden")))
         outcome = self._run_checks(job, [items[index] for index in order])
         outcome.checks = [check for _, check in sorted(zip(order, outcome.checks, strict=False))]
-        if any(check.hidden for check in outcome.checks):
-            self.close()
         return outcome
 
     def _run_checks(self, job: CheckJob, items: list[pytest.Item]) -> Outcome:
@@ -74,10 +72,6 @@ class Jobs:
         while len(total.checks) < len(items) and not runner.must_stop(job, total.checks):
             work = partial(_run_checks, job, items, total.checks, outside)
             outcomes, death = self._supervise(work, job.limits, outside)
-            if outcomes and outcomes[0].fault and outside and outside.was_used:
-                # An earlier player may have spoilt the sandbox, and that must not cost the grade.
-                outside.close()
-                continue
             for outcome in outcomes:
                 if outcome.fault:
                     return outcome
@@ -98,8 +92,6 @@ class Jobs:
             done += [trial for outcome in outcomes for trial in outcome.trials]
             if (death or outcomes[-1].fault) and trials.wants_more(job, done):
                 done.append(Trial(job.checks[0], [], trials.STEPS_PER_DEATH))
-        if any(item.get_closest_marker("hidden") for item in items if item.name in job.checks):
-            self.close()
         return Outcome(trials=done)
 
     def _retrace(self, job: TraceJob, item: pytest.Item) -> Outcome:
@@ -112,10 +104,9 @@ class Jobs:
         return outcomes[-1] if outcomes else Outcome()
 
     def _outside_for(self, job: CheckJob) -> Outside | None:
-        current = self._outside
-        if not (current and job.occupant and (current.sandbox, current.occupant) == (job.sandbox, job.occupant)):
+        if not (self._outside and self._outside.sandbox == job.sandbox):
             self.close()
-            self._outside = Outside(job.sandbox, job.occupant) if job.sandbox else None
+            self._outside = Outside(job.sandbox) if job.sandbox else None
         return self._outside
 
     def run_once(self, job: ScriptJob | SimulationJob) -> Outcome:
