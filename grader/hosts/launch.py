@@ -17,18 +17,23 @@ gc.disable()
 if posix.getsid(0) != posix.getpid():
     posix.setsid()
 sys.path[:] = sys.argv[1:]
-from {} import main
+{}
+"""
+KEEPER = """
+from grader.judge.lean import import_pytest
+import_pytest()
+from grader.judge.keeper import main
 main()
 """
 
 
 class Launched:
-    """A new Python that runs `main` of a module, with its end of `channel` at `CHANNEL_FD`."""
+    """A new Python that runs `program`, with its end of `channel` at `CHANNEL_FD`."""
 
-    def __init__(self, module: str, under: Sequence[str] = (), has_terminal: bool = True) -> None:
+    def __init__(self, program: str, under: Sequence[str] = (), has_terminal: bool = True) -> None:
         environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
         environment |= FIXED | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        command = [*under, sys.executable, "-S", "-P", "-c", START.format(module), *import_path()]
+        command = [*under, sys.executable, "-S", "-P", "-c", START.format(program), *import_path()]
         ours, theirs = _socket.socketpair()
         # `ours` took the lower number, so `theirs` is never the descriptor that it is copied to.
         actions: list[tuple[object, ...]] = [(os.POSIX_SPAWN_DUP2, theirs.fileno(), CHANNEL_FD)]
@@ -41,7 +46,7 @@ class Launched:
 
 class KeeperProcess(Launched):
     def __init__(self) -> None:
-        super().__init__("grader.judge.keeper")
+        super().__init__(KEEPER)
 
 
 def import_path() -> list[str]:

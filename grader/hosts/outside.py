@@ -14,6 +14,7 @@ from grader.protocol import Lodging, Sandbox, to_line
 
 # A player has nothing left to do once its judge has gone. One that stays this long goes with its whole sandbox.
 GRACE_SECONDS = 2
+OCCUPANT = "from grader.hosts.occupant import main; main()"
 
 
 class Outside:
@@ -26,7 +27,7 @@ class Outside:
     def start_player(self, stack: int) -> None:
         """Afterwards, `link` leads to a new player."""
         if self._pid is None:
-            started = Launched("grader.hosts.occupant", self.sandbox.around(options=RIGHTS), has_terminal=False)
+            started = Launched(OCCUPANT, self.sandbox.around(options=RIGHTS), has_terminal=False)
             self._pid, self._channel = started.pid, socket.socket(fileno=started.channel.detach())
             self._channel.settimeout(GRACE_SECONDS)
             # bubblewrap has a folder of its own, which goes when it does.
