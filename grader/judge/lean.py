@@ -26,6 +26,7 @@ def import_pytest() -> None:
     sys.modules |= hollow
     try:
         importlib.import_module("pytest")
+        importlib.import_module("_pytest.helpconfig")
     finally:
         for name in hollow:
             del sys.modules[name]

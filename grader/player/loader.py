@@ -135,8 +135,8 @@ class Loader(frames.Importer):
             self._adapted[library] = self._cleanup.enter_context(self.adapters[library]())
         return self._adapted[library]
 
-    def prepare_libraries(self, tree: ast.Module) -> None:
-        for name in sorted(imported_names(tree)):
+    def prepare_libraries(self, imported: set[str]) -> None:
+        for name in sorted(imported):
             if name in self.adapters:
                 self.adapt(name)
             if not self._is_beside(name) or name in self.submission.lessons:
@@ -150,8 +150,8 @@ class Loader(frames.Importer):
                 # The grader has a library of this name, and keeps using it. The student gets their own.
                 self._cleanup.callback(sys.modules.__setitem__, name, sys.modules.pop(name))
 
-    def _note_libraries(self, tree: ast.Module, file: str) -> None:
-        for name in sorted(imported_names(tree) - RESERVED - self.submission.lessons.keys()):
+    def _note_libraries(self, imported: set[str], file: str) -> None:
+        for name in sorted(imported - RESERVED - self.submission.lessons.keys()):
             if not self._is_beside(name) and PathFinder.find_spec(name):
                 self.findings.notes.append(
                     f"{file} imports `{name}`, which does not come with Python. If your instructor has not "
@@ -226,10 +226,10 @@ class Loader(frames.Importer):
         frames.remember_source(name, source)
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, frames.PREFIX + name)
-            if "lessons" in imported_names(tree):
+            if "lessons" in (imported := imported_names(tree)):
                 raise Unloadable(f"{name} imports `lessons`, which holds the grader's own models. Write yours.")
-            self.prepare_libraries(tree)
-            self._note_libraries(tree, name)
+            self.prepare_libraries(imported)
+            self._note_libraries(imported, name)
             if self._rewrite:
                 tree = ast.fix_missing_locations(self._rewrite(tree, name))
             if self._counting:

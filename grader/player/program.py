@@ -15,7 +15,7 @@ from grader.lab.frames import is_subject_code, module_of
 from grader.lab.tracing import prints
 from grader.lab.virtual.install import restart
 from grader.lab.virtual.world import world
-from grader.player.loader import Loader, imported_names
+from grader.player.loader import Loader, imported_names, imported_names
 from grader.player.streams import Sink, flood
 
 DEMO = "demo.py"
@@ -111,7 +111,7 @@ def _run_own(loader: Loader) -> None:
 def _run_script(loader: Loader, script: str, name: str) -> None:
     tree = ast.parse(script, name)
     linecache.cache[name] = (len(script), None, script.splitlines(keepends=True), name)
-    loader.prepare_libraries(tree)
+    loader.prepare_libraries(imported_names(tree))
     if loader.submission.lesson in imported_names(tree):
         loader.fresh()
     main = sys.modules["__main__"] = ModuleType("__main__")

@@ -14,7 +14,7 @@ from grader.repair.candidates import Candidate
 from grader.result import Check, Repair
 
 # Whoever waits for the search can give it up after each round.
-ROUNDS = 8
+ROUNDS = 5
 CANDIDATES_PER_ROUND = 60
 # The first round learns what each check costs.
 FIRST_ROUND = 2_000

@@ -91,6 +91,8 @@ class Codec:
         return self._encoders[kind](value, depth + 1)
 
     def encode_all(self, values: Any, depth: int) -> list[Any]:
+        if SCALARS.issuperset(map(type, values := list(values))):
+            return values  # type: ignore[no-any-return]
         return [
             it if type(it) in SCALARS or (type(it) is int and abs(it) < LONGEST_DECIMAL) else self.encode(it, depth)
             for it in values
@@ -189,6 +191,8 @@ class Codec:
         return CONSTANTS[tag] if tag in CONSTANTS else self._decoders[tag](*parts)
 
     def decode_all(self, parts: Any) -> list[Any]:
+        if JSON_SCALARS.issuperset(map(type, parts)):
+            return list(parts)
         return [part if type(part) in JSON_SCALARS else self.decode(part) for part in parts]
 
     def _stand_in(self, number: int, make: Callable[[], Any]) -> Any:

@@ -17,6 +17,7 @@ from types import (
     MappingProxyType,
     MemberDescriptorType,
     MethodType,
+    MethodWrapperType,
     ModuleType,
 )
 from typing import Any
@@ -32,11 +33,12 @@ class Elsewhere:
     __slots__ = ()
 
 
-_SCALARS = (int, float, complex, str, bytes, type(None), range, CodeType)
+_SCALARS = {int, bool, float, complex, str, bytes, type(None), range, CodeType}
+_CODE = (type, FunctionType)
 _DESCRIPTORS = (property, staticmethod, classmethod, GetSetDescriptorType, MemberDescriptorType)
 # All the state of these lies in the objects that they refer to.
-_TRANSPARENT = (dict, list, set, frozenset, tuple, deque, type, FunctionType, BuiltinFunctionType)
-_TRANSPARENT += (MethodType, CellType, ModuleType, MappingProxyType, *_DESCRIPTORS)  # type: ignore[assignment]
+_TRANSPARENT: tuple[type, ...] = (dict, list, set, frozenset, tuple, deque, *_CODE, BuiltinFunctionType)
+_TRANSPARENT += (MethodType, MethodWrapperType, CellType, ModuleType, MappingProxyType, *_DESCRIPTORS)
 _PLAIN = {*_SCALARS, *_TRANSPARENT}
 _LRU_CACHE = type(functools.cache(id))
 LARGEST_CACHE = 100_000
@@ -65,14 +67,15 @@ def reachable(
     seen = {id(vars(builtins))}
     while pending:
         thing = pending.pop()
-        if id(thing) in seen or issubclass(type(thing), _ENDS):
+        if (address := id(thing)) in seen:
             continue
-        seen.add(id(thing))
-        if isinstance(thing, (type, FunctionType)) and thing.__module__ not in names:
-            continue
-        yield thing
-        if str(type(thing).__module__).partition(".")[0] not in _NOT_THE_SUBJECTS_STATE:
-            pending += parts(thing)
+        seen.add(address)
+        if (kind := type(thing)) in _SCALARS:
+            yield thing
+        elif not issubclass(kind, _ENDS) and not (issubclass(kind, _CODE) and thing.__module__ not in names):
+            yield thing
+            if kind in _PLAIN or str(kind.__module__).partition(".")[0] not in _NOT_THE_SUBJECTS_STATE:
+                pending += parts(thing)
 
 
 def size_of(roots: Iterable[object], modules: Iterable[ModuleType]) -> int:

@@ -51,6 +51,8 @@ def _fields(value: object) -> tuple[str, ...] | None:
 
 
 def format_answer(value: Any, digits: int = 6) -> str:
+    if type(value) is bool:
+        return str(value)
     if isinstance(value, Crashed):
         return "never returns" if "Stuck" in value.failure.symptom else "an error"
     if isinstance(value, Waited):
