@@ -15,7 +15,7 @@ from grader.lab.frames import is_subject_code, module_of
 from grader.lab.tracing import prints
 from grader.lab.virtual.install import restart
 from grader.lab.virtual.world import world
-from grader.player.loader import Loader, imported_names, imported_names
+from grader.player.loader import Loader, imported_names
 from grader.player.streams import Sink, flood
 
 DEMO = "demo.py"

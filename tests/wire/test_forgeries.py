@@ -205,3 +205,22 @@ def test_the_inputs_of_a_hidden_check_cannot_be_shown_in_a_visible_one(checked, 
     hidden, visible = checked(checks, source, sandbox).checks
     assert "secret" in as_text(hidden.evidence)
     assert "secret" not in as_text(visible.evidence)
+
+
+def test_a_player_leaves_nothing_for_the_next(confined):
+    source = """
+        import ctypes, os, socket, subprocess, sys
+        libc = ctypes.CDLL(None)
+        found = [place for place in ("/tmp/left", "/dev/shm/left") if os.path.exists(place)]
+        found += ["shared memory"] * (libc.shmget(7, 8, 0) >= 0)
+        found += ["a process"] * (sum(name.isdigit() for name in os.listdir("/proc")) > 2)
+        found += ["a way out"] * any(libc.umount2(place, 2) == 0 for place in (b"/tmp", b"/dev/shm", b"/proc"))
+        found += ["a listener"] * (socket.socket().connect_ex(("127.0.0.1", 8123)) == 0)
+        listener = socket.create_server(("127.0.0.1", 8123))
+        subprocess.Popen([sys.executable, "-c", "import signal; signal.pause()"], pass_fds=[listener.fileno()], start_new_session=True)
+        open("/tmp/left", "w"), open("/dev/shm/left", "w")
+        assert libc.shmget(7, 8, 0o1666) >= 0
+        raise Exception(f"found {found}")
+    """
+    for _ in range(2):
+        assert "found []" in told(confined("counter", source))
