@@ -16,9 +16,10 @@ def level_under_a_flood(footprint, limiter: Subject, limit: int) -> None:
 
 
 def level_as_windows_pass(footprint, limiter: Subject) -> None:
-    """First every window has calls, and some are denied. Then days go by, and whole windows pass between calls,
-    each of which fills the limiter or leaves it room. Last, the denials too are days apart."""
-    footprint.stays_level_when_called(limiter(2, 60), every=25)
+    """First every window has calls, with some denied and then with none. Then days go by, and whole windows pass
+    between calls, each of which fills the limiter or leaves it room. Last, the denials too are days apart."""
+    for limit in 2, 5:
+        footprint.stays_level_when_called(limiter(limit, 60), every=25)
     for limit, window in (1, 30_000), (5, 30_000), (1, 250_000):
         footprint.stays_level_when_called(limiter(limit, window), every=100_000)
 

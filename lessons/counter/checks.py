@@ -34,7 +34,7 @@ def test_separate(replay):
 
 def test_ranges(search, ranges):
     """A large max works too, and so does a long run of calls."""
-    search(limiter(ranges.max), pace=lambda most: (most, math.inf), calls=12_000)
+    search(limiter(ranges.max), pace=lambda most: (most, math.inf), calls=12_000, may_nap=False)
 
 
 def test_program(terminal):

@@ -113,6 +113,10 @@ def test_wall_clock(replay):
     replay.example(gcra(1, 1), [0, step_wall_clock(0.5), 0.25], [yes(0), no(0, 0.75)])
     replay.example(gcra(1, 1), [0, step_wall_clock(-3600), 0.5, 1.25], [yes(0), no(0, 0.5), yes(0)])
     replay.example(gcra(1, 1), [step_wall_clock(-3600), 0, 0], [yes(0), no(0, 1)])
+    # Code may believe a step only if it is the size of a correction, or of a night's sleep.
+    for seconds in (0.05, 7, 90, 40_000, 10**6, 3 * 10**8):
+        steps = [0, step_wall_clock(seconds), 0, step_wall_clock(-2 * seconds), 0.5]
+        replay.example(gcra(1, 1), steps, [yes(0), no(0, 1), no(0, 0.5)])
 
 
 @behaviour
@@ -140,7 +144,7 @@ def test_traffic(replay):
 @behaviour
 def test_ranges(search, ranges):
     """The rules hold over the whole of the fine print's ranges."""
-    search(gcra(ranges.capacity, ranges.rate), call(ranges.cost), pace=per_second)
+    search(gcra(ranges.capacity, ranges.rate), call(ranges.cost), pace=per_second, may_nap=False)
 
 
 @output

@@ -3,7 +3,7 @@ from numbers import Number
 
 from grader.checks import History, Subject, behaviour, call, main_point, output, prefers_monotonic, timing
 from lessons._shared import models
-from lessons._shared.traffic import mixed, per_second
+from lessons._shared.traffic import exact_at_own_sizes, mixed, per_second
 
 DAY = 86_400
 
@@ -119,9 +119,10 @@ def test_traffic(replay):
 
 
 @behaviour
-def test_ranges(search, ranges):
+def test_ranges(search, ranges, replay):
     """The rules hold over the whole of the fine print's ranges."""
-    search(bucket(ranges.capacity, ranges.leak_rate), pace=per_second)
+    search(bucket(ranges.capacity, ranges.leak_rate), pace=per_second, may_nap=False)
+    exact_at_own_sizes(replay, search, lambda capacity: bucket(capacity, 1), 2)
 
 
 @output

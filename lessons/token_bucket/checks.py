@@ -122,7 +122,7 @@ def test_traffic(replay):
 @behaviour
 def test_ranges(search, ranges):
     """The rules hold over the whole of the fine print's ranges."""
-    search(bucket(ranges.capacity, ranges.refill_rate), call(ranges.cost), pace=per_second)
+    search(bucket(ranges.capacity, ranges.refill_rate), call(ranges.cost), pace=per_second, may_nap=False)
 
 
 @output

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.lab.search.itinerary import FILLABLE, LONG_RUN, at_length, at_size
-from grader.lab.search.plans import DAY, HORIZON, SMALL, Setting
+from grader.lab.search.plans import DAY, HORIZON, MILLISECOND, SMALL, Setting
 from grader.lab.search.script import Script
 from grader.lab.search.settings import FEW, Space, largest, refilling, roomy, smallest, spread
 from grader.lab.virtual.world import SECOND
@@ -18,8 +18,7 @@ MOST_BYTES_OF_NAMES = 2**26
 
 def around(space: Space, numbers: Iterable[float], words: Sequence[str], longest: int) -> Iterator[Script]:
     """Tries each number as a setting and as a count, just past it, and each word as a name."""
-    edges = [span.edges for span in space.spans]
-    settings = space.settings(edges)
+    settings = space.edges()
     if words and (names := space.traffic.names):
         yield space.plan(roomy(settings)).names([it for it in words if len(it) <= names.most])
     for number in numbers:
@@ -27,7 +26,7 @@ def around(space: Space, numbers: Iterable[float], words: Sequence[str], longest
         for index, span in enumerate(space.spans):
             past = (number, number + (span.step or number / 100), *((0.9 / number,) if span.step < 1 else ()))
             for value in dict.fromkeys(span.nearest(it) for it in past if span.least <= it <= span.most):
-                found = space.settings([[value] if at == index else it[:PARTNERS] for at, it in enumerate(edges)])
+                found = space.having(index, value, PARTNERS)
                 yield from (space.plan(it).thresholds() for it in found if space.is_quick(it))
                 if large := [it for it in found if not space.is_quick(it)]:
                     yield from at_size(space, large, thorough=value != number, longest=longest)
@@ -54,10 +53,23 @@ def past_thresholds(space: Space, counts: Iterable[float]) -> Iterator[Script]:
                 yield space.plan(setting).long_absence(0.9 * setting.period * SECOND, crowd)
         for index, span in enumerate(space.spans):
             if span.step == 1 and not space.traffic.costs and count < span.most:
-                values = [[span.nearest(count + FEW)] if at == index else it.edges for at, it in enumerate(space.spans)]
-                yield from (space.plan(it).staggered() for it in spread(refilling(space.settings(values)), (1e7, 1)))
+                found = refilling(space.having(index, span.nearest(count + FEW)))
+                yield from (space.plan(it).staggered() for it in spread(found, (1e7, 1)))
         for setting in spread(largest(few), (10,)):
             yield from space.plan(setting).thresholds().floods(count)
+
+
+def at_the_limits(space: Space) -> Iterator[Script]:
+    """Only the largest sizes show a weight that is slightly wrong, or a product that overflows."""
+    fillable = [it for it in refilling(space.edges()) if not space.is_quick(it) and it.size <= FILLABLE]
+    if large := largest([it for it in fillable if 3 * it.period * SECOND < HORIZON]):
+        yield space.plan(max(large, key=lambda it: it.period)).ebb()
+
+
+def among_others(space: Space, counts: Iterable[float]) -> Iterator[Script]:
+    """Objects may share a table that has only so many places."""
+    for setting in spread([it for it in space.edges() if 1 < it.size <= FEW], (10,)):
+        yield from (space.plan(setting).polling(2)._replace(bystanders=int(count) + FEW) for count in counts)
 
 
 def outlasting(space: Space, counts: Iterable[float]) -> Iterator[Script]:
@@ -82,12 +94,16 @@ def _as_time_unit(space: Space, number: float, settings: list[Setting]) -> Itera
     if ticks >= FINE_TICKS and (timed := refilling(fillable)):
         yield space.plan(max(timed, key=lambda it: (it.period, it.size))).brim()
     if COARSE_TICKS <= ticks < FINE_TICKS:
+        # Each poll loses most of a tick, until that is more than rounding.
+        polls, every = round(3 * space.traffic.slack * ticks / SECOND), MILLISECOND + round(0.99 * SECOND / ticks)
         for index, span in enumerate(space.spans):
+            if span.step:
+                continue
+            slow = space.having(index, span.nearest(SECOND / (1.5 * polls * every)), partners=1)
+            yield from (space.plan(it).polling(polls, every) for it in slow)
             # Gaps just under and just over a whole number of ticks.
-            for gap in () if span.step else (1000.99, 1000.01):
-                rate = span.nearest(ticks / gap)
-                found = space.settings([[rate] if at == index else it.edges for at, it in enumerate(space.spans)])
-                if found := [it for it in found if it.size <= FILLABLE]:
+            for gap in 1000.99, 1000.01:
+                if found := [it for it in space.having(index, span.nearest(ticks / gap)) if it.size <= FILLABLE]:
                     yield space.plan(max(found, key=lambda it: it.size)).brim()
 
 

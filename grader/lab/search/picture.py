@@ -24,7 +24,7 @@ def draw_trial(referee: Referee, replay: Replay, trial: Trial) -> list[Evidence]
 
     Either way, the failing case is the last that is played, which is the one that a debugger shows."""
     script = trial.script
-    if script.calls > MAX_ROWS or script.has_forerunners or WEEK % (script.alignment or 1):
+    if script.calls > MAX_ROWS or script.has_forerunners or script.bystanders or WEEK % (script.alignment or 1):
         referee.judge(script)
         return _draw_runs(referee, trial)
     steps = [
@@ -74,6 +74,8 @@ def _draw_runs(referee: Referee, trial: Trial) -> list[Evidence]:
     caption = cast.describe() + (", where a window starts at 0 s" if script.alignment else "")
     if script.has_forerunners:
         caption += ", made after others like it were used and thrown away"
+    if script.bystanders:
+        caption += f". After the first row, {script.bystanders:,} others like it are made and called once"
     return [timeline(caption, rows), *what_is_wrong(cast, referee.call, expected, got, ())]
 
 

@@ -6,6 +6,7 @@ A plan knows only the limiter's pace: that it admits about `size` requests in a 
 import math
 import random
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from grader.lab.search.ranges import Range
@@ -25,6 +26,8 @@ SMALL = 200
 LAST_PLACES = 12
 # Shares of a wait, by which calls miss its end.
 BLURS = (1.5e-8, 1e-6, 2e-3)
+# Shares of a period, closer together at its ends.
+EBB = (0, 0.0005, 0.02, 0.5, 0.98, 0.9995, 1.0005)
 
 
 class Setting(NamedTuple):
@@ -102,6 +105,16 @@ class Plan:
         self._drain()
         cost = max(min(self._size, int(HORIZON / 2 / self._gap)), 1) if self._costs else 1
         self._around(cost * self._gap if self._costs else self._period, cost, further=3 * cost)
+        return self._script()
+
+    def ebb(self) -> Script:
+        """Fills a large limiter, and takes what has come back at a few moments of the next period."""
+        start = self._period if self._traffic.aligned else 0
+        self._move_to(start - 2 * self._near)
+        self._drain()
+        for before, share in pairwise(EBB):
+            if self._move_to(start + self._period * share):
+                self._call(calls=math.ceil(self._size * (share - before)) + 3)
         return self._script()
 
     def start(self) -> Script:

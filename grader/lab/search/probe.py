@@ -47,7 +47,7 @@ class Hints(NamedTuple):
 
     numbers: list[float]
     words: list[str]
-    # The numbers that something is compared with, and those at which something wraps.
+    # The numbers that something is compared with or bounded by, and those at which something wraps.
     thresholds: list[float]
     moduli: list[float]
     # Whether it multiplies or divides.
@@ -126,7 +126,7 @@ class Probe:
     def _note(self, node: ast.AST) -> None:
         self.scales |= isinstance(node, (ast.Mult, ast.Div, ast.FloorDiv))
         match node:
-            case ast.Compare(left, _, others):
+            case ast.Compare(left, _, others) | ast.Call(ast.Name("range" | "min" | "max"), [left, *others]):
                 self.thresholds |= dict.fromkeys(filter(None, map(self._value, (left, *others))))
             case ast.BinOp(_, ast.LShift() | ast.RShift(), right) if 0 < (bits := self._value(right) or 0) < 60:
                 self.moduli[2.0**bits] = self.numbers[2.0**bits] = None

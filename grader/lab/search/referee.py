@@ -51,8 +51,9 @@ class Model:
 
 
 class Referee:
-    def __init__(self, rig: Rig, call: Step, shared: bool, slack: int) -> None:
+    def __init__(self, rig: Rig, call: Step, shared: bool, slack: int, may_nap: bool) -> None:
         """`slack` is how far the subject's clock may be out, in nanoseconds."""
+        self._may_nap = may_nap
         self._rig, self.call, self.shared, self.slack = rig, call, shared, slack
 
     @contextmanager
@@ -73,6 +74,9 @@ class Referee:
         transport = Transport(self._rig, self.call, script)
         accepts, slack, free_at = model.accepts, self.slack, transport.making
         for runs, (given, naps, out_of_steps) in transport.pieces():
+            if naps and not self._may_nap:
+                number, nap = min(naps.items())
+                given, out_of_steps = [*given[:number], Waited(nap / SECOND)], False
             # A call that naps may read the clock at any point of its nap.
             slack = max(slack, self.slack + max(naps.values(), default=0))
             remaining = enumerate(given)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # A script starts with some steps to spare, and each call brings a few more. No one call may take them all.
 STEPS_TO_SPARE, STEPS_PER_CALL, MOST_STEPS_OF_A_CALL = 2_000_000, 300, 50_000
+MOST_TURNS_AWAITED = 250_000
 STEPS_PER_THREAD = 16
 # Making an object may take more steps than a call, until a search has used up these.
 STEPS_FOR_MAKING = 4_000_000
@@ -40,6 +41,9 @@ class Rig:
         self._to_spare, self._for_making = STEPS_TO_SPARE, STEPS_FOR_MAKING
         self._switches_at_first = world.switches
         stage.source.fresh(self._probe)
+        # A loop that gives up after so many turns must be seen to do so.
+        turns = max((it for it in self._probe.thresholds if it <= MOST_TURNS_AWAITED), default=0)
+        self._for_a_call = max(MOST_STEPS_OF_A_CALL, 3 * int(turns))
 
     def hints(self) -> Hints:
         return self._probe.hints()
@@ -67,7 +71,7 @@ class Rig:
         self._samples: list[int] = []
         self._steps_until_sample = 0
         self._spare = self._to_spare if is_large else UNLIMITED
-        self._most = MOST_STEPS_OF_A_CALL if is_large else UNLIMITED
+        self._most = self._for_a_call if is_large else UNLIMITED
         last_switch = max(self._switches_at_first + SWITCHES_TO_SPARE, world.switches + SWITCHES_PER_SCRIPT)
         self._last_switch = last_switch if is_large else math.inf
         self._start = -WALL_ORIGIN % alignment if alignment else 0
@@ -94,19 +98,30 @@ class Rig:
             return False
         return world.now == self._start
 
+    def use_bystanders(self, args: tuple[object, ...], count: int) -> bool:
+        """Makes other objects, and calls each once. Says whether that went smoothly, with no wait or thread."""
+        step, before = self._call._replace(args=args), (world.now, len(world.tasks))
+        tally.steps_left = MOST_STEPS_OF_A_CALL
+        try:
+            for _ in range(count):
+                step.perform(self._stage.make(self._setup, 0), self._setup)
+        except (Exception, OutOfSteps):
+            return False
+        finally:
+            tally.steps_left = UNLIMITED
+        return (world.now, len(world.tasks)) == before
+
     def play(self, runs: tuple[Run, ...]) -> Played:
         answers: list[Any] = []
         naps: dict[int, int] = {}
         try:
             for run in runs:
-                if self._spare < 0:
-                    # Code that is slow on one script is likely to be slow on many.
-                    self._to_spare //= 2
-                    return Played(answers, naps, True)
                 if not self._play(run, answers, naps):
                     break
         except BaseException as error:
             if tally.steps_left < 0:
+                # Code that is slow on one script is likely to be slow on many.
+                self._to_spare //= 2
                 return Played(answers, naps, True)
             answers.append(crashed(error))
         finally:
@@ -122,10 +137,11 @@ class Rig:
         method = getattr(target, self._call.method or self._subject.method)
         if self._call.keywords:
             method = partial(method, **dict(self._call.keywords))
-        start, most, spent = self._start, self._most, 0
+        self._spare += STEPS_PER_CALL * run.calls
+        start, most, spare, spent = self._start, self._most, self._spare, 0
         for at, args, call in zip(run.instants(), run.arguments(), self._sampling(method, run.calls), strict=False):
             tally.steps_left = most
-            if world.switches > self._last_switch:
+            if spent > spare or world.switches > self._last_switch:
                 tally.steps_left = -1
                 raise OutOfSteps
             if len(world.tasks) > 1:
@@ -149,7 +165,7 @@ class Rig:
                 naps[len(answers)] = world.now - began
             answers.append(answer)
         spent = max(spent, min(self._samples, default=0) * run.calls)
-        self._spare += STEPS_PER_CALL * run.calls - spent
+        self._spare -= spent
         self._steps_until_sample -= spent
         return True
 

@@ -46,6 +46,8 @@ class Script(NamedTuple):
     is_large: bool = True
     # Whether other objects are made, called once and thrown away first.
     has_forerunners: bool = False
+    # How many others are made, called once and thrown away after the first run.
+    bystanders: int = 0
 
     @property
     def calls(self) -> int:

@@ -17,6 +17,7 @@ from grader.lab.search.script import Run, Script
 from grader.lab.search.settings import Pace, Space
 from grader.lab.search.tour import Tour
 from grader.lab.search.transport import Transport, raise_if_stopped
+from grader.lab.search.wander import walks
 from grader.lab.stage import Stage
 from grader.lab.timelines.answers import format_answer
 from grader.lab.timelines.history import PLAIN_CALL, Setup, StatedWrongly, Step, format_time
@@ -36,6 +37,7 @@ SMALLEST_THRESHOLD = 3
 WEIGHED_AT = 2**14
 USUAL_ROUNDING, USUAL_USERS = 0.002, 1100
 LINES_NAMED = 3
+UNITS, LARGEST_TOLERANCE = (1e3, 1e6, 1e9), 1e-6
 
 
 class Search:
@@ -54,6 +56,7 @@ class Search:
         on: Any = None,
         calls: int | None = None,
         longest_period: float = math.inf,
+        may_nap: bool = True,
     ) -> None:
         """`setup` and `call` have ranges in place of arguments. `on` is the `servers` fixture."""
         __tracebackhide__ = True
@@ -62,7 +65,7 @@ class Search:
         if any(isinstance(value, Range) for _, value in call.keywords):
             raise StatedWrongly("give the ranges of a call as positional arguments")
         rig = self._rig_on(on)
-        referee = Referee(rig, call._replace(args=()), bool(on), self._slack)
+        referee = Referee(rig, call._replace(args=()), bool(on), self._slack, may_nap)
         traffic = Traffic(call.args, self._slack, aligned, servers=2 if on else 1)
         space = Space(setup, pace, traffic, self._ranges.most("users", USUAL_USERS))
         space.longest_period = longest_period
@@ -93,6 +96,17 @@ class Search:
             tour.play(leads.past_thresholds(space, counts), 4 * calls)
             wraps = [it for it in _worth_trying(self._hints.moduli) if it >= allowed // 3]
             tour.play(leads.outlasting(space, wraps), CALLS_FOR_LINES_NEVER_RUN)
+            self._wander(space, rig, tour, calls)
+
+    def _wander(self, space: Space, rig: Rig, tour: Tour, calls: int) -> None:
+        """Plain code is spared this: it has no numbers but units and tolerances, and all of its lines have run."""
+        __tracebackhide__ = True
+        compared = _worth_trying([*self._hints.thresholds, *self._hints.moduli])
+        unusual = [it for it in self.numbers() if it > LARGEST_TOLERANCE and (it not in UNITS or it in compared)]
+        if unusual or _never_run(rig):
+            tour.play(leads.at_the_limits(space), calls // 2)
+            tour.play(leads.among_others(space, [it for it in unusual if it >= SMALLEST_THRESHOLD]), 2 * calls)
+            tour.play(walks(space, unusual or self.numbers()), 2 * calls)
 
     def total(
         self,
@@ -161,7 +175,7 @@ class Search:
 
 
 def _worth_trying(numbers: Iterable[object]) -> list[float]:
-    usable = {abs(it) for it in numbers if type(it) is float and 1e-12 < abs(it) < 1e18} - {1, 2}
+    usable = {abs(it) for it in numbers if type(it) is float and 1e-12 < abs(it) < 1e20} - {1, 2}
     return sorted(sorted(usable, key=lambda it: not 2 < it < 1e6)[:MOST_CONSTANTS])
 
 

@@ -34,6 +34,10 @@ class Space:
     def edges(self) -> list[Setting]:
         return self.settings([span.edges for span in self.spans])
 
+    def having(self, index: int, value: Any, partners: int | None = None) -> list[Setting]:
+        """One argument has this value, and the others are at their edges, or at the first few of them."""
+        return self.settings([[value] if at == index else it.edges[:partners] for at, it in enumerate(self.spans)])
+
     def settings(self, choices: Sequence[Sequence[Any]]) -> list[Setting]:
         """Every way to take one of each argument's choices."""
         settings = map(self.setting, product(*choices))

@@ -29,14 +29,14 @@ class Tour:
         """A script is passed over if too few of the calls are left for it. Returns how many are left at the end."""
         __tracebackhide__ = True
         for script in scripts:
-            key = repr(script.setups[0][1:]), repr(script.runs), script.has_forerunners
-            if script.calls > calls or key in self._played:
+            key = repr(script.setups[0][1:]), repr(script.runs), script.has_forerunners, script.bystanders
+            if script.calls + script.bystanders > calls or key in self._played:
                 continue
             self._played.add(key)
             trial = self._referee.judge(script)
             if trial.is_wrong:
                 raise self._failure(self._shrunk(trial)) if meter.explains else Failure()
-            calls -= len(trial.answers)
+            calls -= len(trial.answers) + script.bystanders
             self._settings.add(key[0])
             self._calls += len(trial.answers)
             self._cut_short += trial.out_of_steps
@@ -53,7 +53,7 @@ class Tour:
         def fails(runs: tuple[Run, ...]) -> bool:
             nonlocal best, calls
             script = trial.script._replace(runs=runs)
-            if not runs or (calls := calls - script.calls) < 0:
+            if not runs or (calls := calls - script.calls - script.bystanders) < 0:
                 return False
             found = self._referee.judge(script)
             alike = found.is_wrong and isinstance(found.answers[-1], Crashed) == isinstance(best.answers[-1], Crashed)

@@ -32,7 +32,7 @@ class Transport:
             raise SleptWhileMade
 
     def pieces(self, calls: int = CALLS_PER_PIECE) -> Iterator[tuple[tuple[Run, ...], Played]]:
-        for runs in self._script.pieces(calls):
+        for runs in self._between_bystanders(calls) if self._script.bystanders else self._script.pieces(calls):
             meter.renew()
             # A model may be running, and the subject must not read its clock.
             model_clock.instant, instant = None, model_clock.instant
@@ -43,9 +43,20 @@ class Transport:
             if played.out_of_steps or isinstance(played.answers[-1], (Crashed, Waited)):
                 return
 
+    def _between_bystanders(self, calls: int) -> Iterator[tuple[Run, ...]]:
+        script, (first, *rest) = self._script, self._script.runs
+        yield from script._replace(runs=(first,)).pieces(calls)
+        for done in range(0, script.bystanders, calls):
+            meter.renew()
+            model_clock.instant = None
+            if self._rig.use_bystanders(first.args, min(script.bystanders - done, calls)) is not True:
+                return
+        yield from script._replace(runs=tuple(rest)).pieces(calls)
+
     def _check(self, played: Played, calls: int) -> None:
         require(type(played) is Played and [*map(type, played)] == [list, dict, bool])
         require(all(type(nap) is int and 0 < nap <= LONGEST_NAP for nap in played.naps.values()))
+        require(all(type(number) is int and 0 <= number < calls for number in played.naps))
         if played.out_of_steps:
             require(self._script.is_large and len(played.answers) < calls)
         else:
