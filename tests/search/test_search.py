@@ -54,6 +54,25 @@ WRONG = {
         "self.max = max",
         "self.max = max - (max > 500); [0 for _ in range(60_000 * (max > 500))]",
     ),
+    "a nap in a flood": (
+        "counter",
+        "        if self.used >=",
+        "        self.calls = getattr(self, 'calls', 0) + 1\n"
+        "        self.calls > 1000 and __import__('time').sleep(0.001)\n        if self.used >=",
+    ),
+    "a place in a shared table": (
+        "counter",
+        "self.max = max",
+        "self.max = max; table = globals().setdefault('table', []); table.append(self)\n"
+        "        if len(table) > 700: table.pop(0).used = 0",
+    ),
+    "twice a number in the source": ("counter", "self.max = max", "self.max = max - (max > 777 and max % 777 == 0)"),
+    "a faint weight": (
+        "sliding_counter",
+        "previous * weight",
+        "previous * weight * (weight > 0.001)",
+    ),
+    "a part of a microsecond": ("token_bucket", EARNED, f"(int({EARNED} * 1e6) / 1e6)"),
     "an interval in microseconds": ("gcra", "round(SECOND / rate)", "round(1e6 / rate) * 1000"),
 }
 RIGHT = {
