@@ -3,6 +3,7 @@
 A report may claim too much, which only costs schedules. Code that is not the subject's runs as one step.
 """
 
+import contextlib
 import datetime
 import gc
 import queue
@@ -185,6 +186,9 @@ def _stepwise(items: Iterable[object], run: Run, site: Site, accesses: list[Acce
 def callee(function: Any, number: int) -> Any:
     run = world.director
     code = getattr(function, "__code__", None)
+    if code and code.co_filename == contextlib.__file__:
+        # What `contextmanager` puts around a function only hands it the arguments.
+        code = getattr(getattr(function, "__wrapped__", None), "__code__", code)
     if not isinstance(run, Run) or (code and (is_subject_code(code) or code is threading.Event.wait.__code__)):
         return function
     if function is cast or (isinstance(function, type) and belongs_to_subject(function)):
