@@ -9,7 +9,7 @@ from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
 from itertools import islice
-from types import MemberDescriptorType, ModuleType
+from types import FrameType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from grader.lab.frames import is_subject_module
@@ -114,6 +114,14 @@ def state_of(thing: object, prefix: str = "") -> dict[str, str]:
     """An object's own attributes. Those that say nothing, such as a client or a free lock, are left out."""
     shown = variables(_attributes(thing), prefix)
     return {name: text for name, text in shown.items() if not text.startswith("<") or text == "<locked>"}
+
+
+def values_in(frame: FrameType) -> dict[str, str]:
+    """A function's variables, its object's attributes, and the globals that it names."""
+    named = {name: frame.f_globals[name] for name in frame.f_code.co_names if name in frame.f_globals}
+    local = dict(frame.f_locals)
+    own = state_of(local.pop("self"), "self.") if "self" in local else {}
+    return variables(local) | own | {name: text for name, text in variables(named).items() if name not in local}
 
 
 def shared_state(thing: object, modules: Iterable[ModuleType]) -> dict[str, str]:

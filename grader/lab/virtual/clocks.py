@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from grader.lab.failures import Failure
 from grader.lab.frames import Line, is_subject_code, line_of, waiting_tasks
+from grader.lab.virtual.idling import idling
 from grader.lab.virtual.tasks import Stuck
 from grader.lab.virtual.threads import Lock
 from grader.lab.virtual.world import SECOND, world
@@ -68,6 +69,8 @@ def wall() -> float:
 def sleep(seconds: float) -> None:
     if world.is_elsewhere():
         return _real_sleep(seconds)
+    if seconds == 0:
+        idling.tried()
     world.sleep(seconds if isinstance(seconds, float) else operator.index(seconds))
 
 

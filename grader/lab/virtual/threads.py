@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from grader.lab.frames import Line, caller, module_of, subject_line
+from grader.lab.virtual.idling import idling
 from grader.lab.virtual.tasks import Task
 from grader.lab.virtual.world import world
 
@@ -52,12 +53,13 @@ class Lock:
                 self._await_release(None if patient else timeout)
             if self.holder is not None:
                 world.director.refused(self, timeout if blocking else 0)
+                idling.tried()
                 return False
         self.holder = world.current
         if type(self) is not Signal:
             self.holder.locks.append(self)
         if not self.is_internal:
-            self.taken_at = subject_line(sys._getframe())
+            self.taken_at = subject_line(sys._getframe(1))
         world.director.acquired(self)
         return True
 
