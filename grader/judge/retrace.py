@@ -10,7 +10,7 @@ import pytest
 
 from grader.judge.runner import run_checks
 from grader.lab.frames import innermost_subject_frame
-from grader.lab.tracing.recorder import Focus, Recorder
+from grader.lab.tracing.recorder import MAX_RECENT_STEPS, Focus, Recorder
 from grader.lab.virtual.install import replaced
 from grader.player.player import Player
 from grader.protocol import Outcome, TraceJob
@@ -40,8 +40,14 @@ def retrace(
     def announce(trace: Trace) -> None:
         send(Outcome(trace=trace))
 
+    if job.detail == "calls" and job.may_die:
+        return announce(run(player.recorder(Focus(), announce)))
     if job.detail == "calls":
-        return announce(run(player.recorder(Focus(), announce if job.may_die else None)))
+        # Writing down values is slow, so the later calls of a long check are only counted at first.
+        trace = run(opening := player.recorder(Focus(last_call=MAX_CALLS), None))
+        if opening.calls > MAX_CALLS:
+            trace = run(player.recorder(Focus(opening.calls - MAX_RECENT_STEPS), None))
+        return announce(trace)
     # Which run is the last is known only afterwards, so the first time round nothing is done but counting.
     counted = player.recorder(Focus(math.inf), None)
     if not job.may_die:

@@ -96,3 +96,11 @@ def test_an_aside_goes_beneath_its_row_when_there_is_no_room_beside_it(capsys, w
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) == height
     assert any(line.endswith("tokens=1  last=604801.5") for line in lines)
+
+
+@pytest.mark.parametrize("calls", [50, 99, 100, 101, 3000])
+def test_the_table_of_a_long_check_ends_with_its_last_call(checked, calls):
+    checks = f"def test_it(student):\n    assert sum(map(student.same, range({calls}))) < 0"
+    table = checked(checks, "def same(number): return number").first_problem.evidence[0]
+    assert table.caption == f"The last calls of your code, after {calls - 6:,} more"
+    assert table.rows == tuple((f"same({number})", str(number)) for number in range(calls - 6, calls))

@@ -6,6 +6,7 @@ A run is everything since the world last started again. A check that fails ends 
 import dis
 import inspect
 import linecache
+import math
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from grader.lab.frames import PREFIX
 from grader.lab.meter import meter
 from grader.lab.tracing import prints
 from grader.lab.tracing.statements import statements
-from grader.lab.tracing.values import changes, show, state_of, variables
+from grader.lab.tracing.values import changes, show, values_in
 from grader.lab.virtual.world import SECOND, Director, World, world
 from grader.trace import Step, Trace
 
@@ -42,6 +43,7 @@ class Focus(NamedTuple):
     # Without lines, only the last few calls and their answers are kept.
     lines: bool = False
     imports: bool = False
+    last_call: float = math.inf
 
 
 @dataclass
@@ -199,7 +201,8 @@ class Recorder:
             self._lines_run = 0
 
     def _is_wanted(self, call: _Call) -> bool:
-        in_focus = call.number >= self._focus.first_call and (self._focus.lines or not call.depth)
+        focus = self._focus
+        in_focus = focus.first_call <= call.number <= focus.last_call and (focus.lines or not call.depth)
         return in_focus and (call.outer or call).steps < MAX_STEPS_OF_A_CALL
 
     def _reach(self, call: _Call) -> None:
@@ -241,7 +244,7 @@ class Recorder:
         if not self._open:
             return
         (call, step, before), self._open = self._open, None
-        step.values = _values(call.frame)
+        step.values = values_in(call.frame)
         step.changed = list(changes(before, step.values))
         # Coming back from a call only to finish the line is no step worth showing.
         earlier = self._steps[-2] if len(self._steps) > 1 else step
@@ -252,7 +255,7 @@ class Recorder:
     def _add(self, call: _Call, kind: Any, line: int, text: str) -> Step:
         file = call.frame.f_code.co_filename.removeprefix(PREFIX)
         place = (self._thread(), world.now / SECOND, file, line, call.depth, call.number, call.owner)
-        self._steps.append(step := Step(kind, *place, text, _values(call.frame)))
+        self._steps.append(step := Step(kind, *place, text, values_in(call.frame)))
         step.makes_object = call.frame.f_code.co_name == "__init__"
         if self._announce:
             self._announce(self._trace())
@@ -278,13 +281,6 @@ class Recorder:
         if lines and self._latest:
             notes = self._open.step.notes if self._open else (self._latest.outer or self._latest).notes
             notes += lines[: MAX_NOTES - len(notes)] if len(notes) < MAX_NOTES else []
-
-
-def _values(frame: FrameType) -> dict[str, str]:
-    named = {name: frame.f_globals[name] for name in frame.f_code.co_names if name in frame.f_globals}
-    local = dict(frame.f_locals)
-    own = state_of(local.pop("self"), "self.") if "self" in local else {}
-    return variables(local) | own | {name: text for name, text in variables(named).items() if name not in local}
 
 
 def _describe_call(frame: FrameType) -> str:
