@@ -106,6 +106,11 @@ RACY = {
         "No lock",
     ),
     "the access that raced": (once("self.calls += 1\n" + DECIDE, "self.calls = 0"), "read `used` at line 8"),
+    "in a context manager": (
+        once("with self.asking() as old:\n    return not old", top="import contextlib")
+        + "    @contextlib.contextmanager\n    def asking(self):\n        yield self.used\n        self.used = True",
+        "`used`",
+    ),
     "spins for ever": (once("while not self.lock.acquire(False): pass\n" + DECIDE, LOCK), "Livelock"),
     "flag never cleared": (once("while self.used: pass\n" + DECIDE), "Livelock"),
 }
@@ -190,6 +195,16 @@ def test_right_style_passes_and_says_how_far_the_search_went(checked, source):
     (check,) = checked(CHECKS, source).checks
     assert check.status == "passed", as_text(check.evidence)
     assert "schedules tried, which cover these calls with up to 2 interruptions" in as_text(check.evidence)
+
+
+def test_a_context_manager_adds_no_schedules(checked):
+    helper = "    @contextlib.contextmanager\n    def held(self):\n        with self.lock:\n            yield"
+    plain, wrapped = (
+        as_text(checked(CHECKS, once(guarded(guard), LOCK, "import contextlib") + helper).checks[0].evidence)
+        for guard in ("self.lock", "self.held()")
+    )
+    assert "schedules tried" in plain
+    assert wrapped == plain
 
 
 def test_the_simplest_schedule_is_drawn_in_columns(checked):

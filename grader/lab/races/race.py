@@ -84,7 +84,7 @@ class Race:
         __tracebackhide__ = True
         judge = Judge(scenario, Cast(scenario.setups, self._shared), self._replay, rules)
         meter.renew()
-        searched = self._stage.race(scenario, judge.accepts)
+        searched = self._stage.race(scenario._replace(wants_simplest=meter.explains), judge.accepts)
         refused = searched.refused
         if judge.problem or (refused and refused.is_stuck):
             require(refused)

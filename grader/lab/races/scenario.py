@@ -34,6 +34,8 @@ class RaceScenario(NamedTuple):
     losses: int = 0
     # When given, there is no search: only this is played.
     schedule: Schedule | None = None
+    # When false, any failing schedule will do.
+    wants_simplest: bool = True
 
     @property
     def calls(self) -> list[Step]:

@@ -93,7 +93,7 @@ class _Frontier:
                     self.explored.moves[move] = fork.preemptions
 
 
-def search(play: Play, bound: int) -> Searched:
+def search(play: Play, bound: int, wants_simplest: bool) -> Searched:
     places: frozenset[str] = frozenset()
     schedules = steps = 0
     frontier = _Frontier(bound)
@@ -103,6 +103,8 @@ def search(play: Play, bound: int) -> Searched:
             break
         scheduler = Scheduler(Schedule(places, pending.choices), frontier.explored)
         run, refused = play(scheduler)
+        if refused and not wants_simplest:
+            return Searched(True, refused)
         schedules, steps, simplest = schedules + 1, steps + run.steps, refused or simplest
         if not (found := run.places.found()) <= places:
             # A new place to switch changes what every choice means.
