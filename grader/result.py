@@ -30,7 +30,8 @@ class Check(Struct, frozen=True):
     reason: str = ""
     # Whether it holds what the lesson is for.
     main_point: bool = False
-    # A deep check is skipped, with the reason "deep", while any other fails.
+    # A deep check is skipped, with the reason "deep", while a quick one fails. One of no points is also skipped after
+    # another deep one has failed, with the reason "spared", and then costs nothing.
     deep: bool = False
 
     @property
@@ -40,7 +41,7 @@ class Check(Struct, frozen=True):
     @property
     def weight(self) -> float:
         """A check of no points earns nothing, but failing it must still cost something."""
-        return self.points or float(self.status != "passed")
+        return self.points or float(self.status != "passed" and self.reason != "spared")
 
 
 class QuizScore(Struct, frozen=True):

@@ -92,6 +92,8 @@ def run_checks(
                 check = skipped(check, "The file could not be imported.")
             elif check.deep and any(other.status == "failed" and not other.deep for other in done):
                 check = replace(skipped(check, "It runs once the quick checks pass."), reason="deep")
+            elif check.deep and not check.points and any(other.status == "failed" for other in done):
+                check = replace(skipped(check, "It runs once the checks above it pass."), reason="spared")
             else:
                 problem = _run(job, item, next(iter(items[index + 1 :]), None), catcher)
                 if isinstance(problem, CannotRun) and player.findings().reached_for_grader:

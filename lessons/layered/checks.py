@@ -2,6 +2,8 @@ import math
 from contextlib import contextmanager
 from functools import partial
 
+import pytest
+
 from grader.checks import (
     Failure,
     History,
@@ -34,6 +36,8 @@ MOST_LINES = 8_000_000
 MOST_TOKENS_COUNTED = 10_000
 # With the calls that bring on a sweep, the slowest right code makes this many in one run's time.
 LONGEST_FLOOD = 8192
+# It is in every name that must be forgotten.
+MARK = "~~~"
 LAYERS = {"post": "each user's limit on 'post'", "ip": "`per_ip`", "overall": "`overall`"}
 
 
@@ -177,6 +181,7 @@ def test_refill(replay):
         ((2, 1), 2.5, [20, 40, 40, 40], [Y, Y, Y, N]),
         ((1, 0), 0, [0, 50], [Y, N]),
         ((1, 100 / 60), 0, [0, 0.58, 0.62], [Y, N, Y]),
+        ((20, 100_000), 0, [0] * 20 + [0.005] * 20, [Y] * 40),
     ]:
         for setup, first, second in each_layer(limit, made):
             replay.example(setup, in_turn(first, second, times), answers)
@@ -213,17 +218,30 @@ def test_traffic(replay):
     replay.traffic(mixed(setup, 5, 2, request, calls=60) for setup in setups)
 
 
+@pytest.fixture
+def forgets(clock, footprint):
+    def expect(limits, story, symptom, endpoint="vote"):
+        """Lets an hour pass, makes 1,000 calls, and fails if a marked name is still held."""
+        __tracebackhide__ = True
+        clock.advance(HOUR + 100)
+        clock.call_after([0] * MOST_CALLS, limits.try_acquire, "pest", "home", endpoint)
+        if held := [text for text in footprint.kept_text(limits) if MARK in text]:
+            state = tuple((name, text[:200]) for name, text in footprint.state_of(limits).items())
+            raise Failure(
+                f"{story} Over an hour passed, and others made 1,000 calls. You still hold `{min(held)[:30]}`.",
+                Table("After the last call", ("your variable", "holds"), state),
+                symptom=symptom,
+            )
+
+    return expect
+
+
 @memory
-def test_forgets(student, clock, driver, footprint, ranges):
+def test_forgets(student, driver, footprint, forgets, ranges):
     """Buckets that have been full for an hour are forgotten."""
     setup = limiter((2, 1), (2, 1), (10_000, 10_000), vote=(1, 0))
     limits = setup.make(student.LayeredLimiter)
     late = []
-
-    def wait_for_sweep():
-        clock.advance(HOUR + 100)
-        clock.call_after([0] * MOST_CALLS, limits.try_acquire, "pest", "home", "vote")
-        late.extend(text for text in footprint.kept_text(limits) if "." * 1000 in text)
 
     def visit(number):
         """Each round has one-time visitors with long names, a pause of over an hour, and 1,000 denied calls."""
@@ -236,27 +254,30 @@ def test_forgets(student, clock, driver, footprint, ranges):
         # The first crowd is the largest, so no table has a reason to grow after it.
         for visitor in range(6 if number else 18):
             odd, length = ("", 2000) if visitor else ("\u00c9\u674e:/", ranges.user.most)
-            a, b, c, d, e, f = (f"{number} {visitor} {part}{odd}".ljust(length, ".") for part in "abcdef")
+            a, b, c, d, e, f = (f"visitor {number}.{visitor}{part}{odd} ".ljust(length, "~") for part in "abcdef")
             limits.try_acquire(a, b, "post")
             limits.try_acquire("bob", c, d)
             # These two are denied, so any bucket made for them is full from the start.
             limits.try_acquire(e, "cafe", "vote")
             limits.try_acquire("pest", f, "vote")
-        wait_for_sweep()
+        try:
+            forgets(limits, "Visitors came once.", "too late")
+        except Failure as failure:
+            # Code that never forgets is better shown by its growth.
+            late.append(failure)
 
     footprint.stays_level(limits, visit, rounds=3)
+    if late:
+        raise late[0]
 
     # The worst case: MOST_DUE buckets, with the overall one and the pest's address, come due just after a sweep.
     sweep = driver.sweeping_call(student.LayeredLimiter, setup.args, "post", HOUR + 100, most=MOST_CALLS + 100)
     limits, crowd = setup.make(student.LayeredLimiter), MOST_DUE // 2 - 1
     for visitor in range(crowd):
-        limits.try_acquire(*(f"{visitor} {part}".ljust(2000, ".") for part in "ab"), "post")
+        limits.try_acquire(*(f"visitor {visitor}{part} ".ljust(2000, "~") for part in "ab"), "post")
     for _ in range(sweep - crowd):
         limits.try_acquire("pest", "home", "vote")
-    wait_for_sweep()
-    if late:
-        said = "Visitors came once, over an hour passed, and 1,000 more calls were made. You still hold their names."
-        raise Failure(said, symptom="too late")
+    forgets(limits, f"{crowd} visitors came once.", "too late")
 
     # Such a bucket is full a second after one call, though it takes hours to fill from empty.
     deep_and_slow = (10_000, 1)
@@ -268,47 +289,29 @@ def test_forgets(student, clock, driver, footprint, ranges):
         ("denied by `overall`", limiter(overall=(1, 0)), "post"),
     ]:
         limits = setup.make(student.LayeredLimiter)
-        limits.try_acquire(f"visitor {calls} ~~~", f"address {calls} ~~~", "post")
-        clock.advance(HOUR + 100)
-        clock.call_after([0] * MOST_CALLS, limits.try_acquire, "pest", "home", endpoint)
-        if any(f"{calls} ~~~" in text for text in footprint.kept_text(limits)):
-            raise Failure(
-                f"A visitor came once to {setup}, and over an hour passed. Then 1,000 calls were made, nearly all "
-                f"{calls}. You still hold the visitor's name or address.",
-                symptom=calls,
-            )
+        limits.try_acquire(f"visitor {MARK}", f"address {MARK}", "post")
+        forgets(limits, f"A visitor came once to {setup}, and nearly all later calls were {calls}.", calls, endpoint)
 
 
-def forgets_among(residents, student, clock, driver, footprint):
+def forgets_among(residents, student, driver, forgets):
     """Returns the limiter, which still holds the residents."""
     __tracebackhide__ = True
     limits = limiter(ip=VAST, overall=VAST, vote=(1, 0)).make(student.LayeredLimiter)
     batch = math.ceil(residents / VISITORS)
     for first in range(0, residents, batch):
-        limits.try_acquire(f"visitor {first} ~~~", "cafe", "post")
+        limits.try_acquire(f"visitor {first} {MARK}", "cafe", "post")
         driver.let_residents_vote(limits, (first, min(first + batch, residents)))
-    clock.advance(HOUR + 100)
-    clock.call_after([0] * MOST_CALLS, limits.try_acquire, "pest", "home", "vote")
-    if any(" ~~~" in text for text in footprint.kept_text(limits)):
-        raise Failure(
-            f"{residents:,} users emptied buckets that never refill, and {VISITORS} visitors came once among "
-            "them. Over an hour passed, and 1,000 more calls were made. You still hold a visitor's name."
-        )
+    crowd = f"{residents:,} users emptied buckets that never refill"
+    forgets(limits, f"{crowd}, and {VISITORS} visitors came once among them.", "")
     # The longest wait for a sweep starts just after one.
     driver.calls_until_a_sweep(limits, "post", HOUR + 100, 2 * MOST_CALLS)
-    limits.try_acquire("latecomer ~~~", "cafe", "post")
-    clock.advance(HOUR + 100)
-    clock.call_after([0] * MOST_CALLS, limits.try_acquire, "pest", "home", "vote")
-    if any(" ~~~" in text for text in footprint.kept_text(limits)):
-        raise Failure(
-            f"{residents:,} users emptied buckets that never refill. Just after a sweep, a visitor came once. Over an "
-            "hour passed, and 1,000 more calls were made. You still hold the visitor's name.",
-            symptom="sweeps too seldom" if residents == RESIDENTS else "sweeps too few",
-        )
+    limits.try_acquire(f"visitor {MARK}", "cafe", "post")
+    symptom = "sweeps too seldom" if residents == RESIDENTS else "sweeps too few"
+    forgets(limits, f"{crowd}. Just after a sweep, a visitor came once.", symptom)
     return limits
 
 
-def forgets_a_flood(calls, restart_student, clock, footprint):
+def forgets_a_flood(calls, restart_student, clock, forgets):
     __tracebackhide__ = True
     for fate, setup in [
         ("allowed", limiter(VAST, VAST, VAST)),
@@ -317,28 +320,21 @@ def forgets_a_flood(calls, restart_student, clock, footprint):
         ("denied by `overall`", limiter(VAST, VAST, (1, 1))),
     ]:
         limits = setup.make(restart_student().LayeredLimiter)
-        clock.call_after([0] * calls, limits.try_acquire, "visitor ~~~", "address ~~~", "post")
-        clock.advance(HOUR + 100)
-        clock.call_after([0] * MOST_CALLS, limits.try_acquire, "pest", "home", "post")
-        if any(" ~~~" in text for text in footprint.kept_text(limits)):
-            raise Failure(
-                f"A visitor made {calls:,} calls to {setup}, nearly all {fate}. Over an hour passed, and others made "
-                "1,000 calls. You still hold the visitor's name or address.",
-                symptom="keeps a flooder",
-            )
+        clock.call_after([0] * calls, limits.try_acquire, f"visitor {MARK}", f"address {MARK}", "post")
+        forgets(limits, f"A visitor made {calls:,} calls to {setup}, nearly all {fate}.", "keeps a flooder", "post")
 
 
 @memory(points=0)
-def test_forgets_in_a_crowd(restart_student, clock, driver, footprint, search, ranges):
+def test_forgets_in_a_crowd(restart_student, driver, forgets, search, ranges):
     """Buckets that never fill do not hold up the forgetting of others."""
     student = restart_student()
     if not driver.bears_a_crowd(student.LayeredLimiter):
         return
-    limits = forgets_among(RESIDENTS, student, clock, driver, footprint)
+    limits = forgets_among(RESIDENTS, student, driver, forgets)
     # A number in the source may be how far a sweep looks.
     residents = min(past_own_numbers(search, ranges.users, 0), ranges.users.most - 2 * VISITORS)
     if residents > RESIDENTS and driver.lines_to_serve(limits, RESIDENTS, residents) < MOST_LINES:
-        forgets_among(residents, restart_student(), clock, driver, footprint)
+        forgets_among(residents, restart_student(), driver, forgets)
 
 
 @timing
@@ -438,22 +434,16 @@ def test_plenty_left(student, driver, race):
 
 
 @behaviour(points=0)
-def test_ranges(restart_student, clock, footprint, replay, search, ranges):
+def test_ranges(restart_student, clock, forgets, replay, search, ranges):
     """The rules hold over the whole of the fine print's ranges."""
-    requests = {"post": call(ranges.user, "home", "post"), "ip": call("ann", ranges.ip, "read"), "overall": ann()}
-    # The whole crowd takes long, so it comes only for code with a number that could be the size of a table.
-    users = ranges.users.most
-    may_have_a_cap = any(users / 2 <= number <= 2 * users for number in search.numbers())
-    for layer, request in requests.items():
-        setup = layered(ranges.capacity, ranges.refill_rate).made_by(partial(tight_at, layer))
-        with opening_with(f"Here the two numbers are {LAYERS[layer]}. The other layers have room to spare."):
-            search(setup, request, pace=per_second, calls=4 * users if may_have_a_cap and layer != "overall" else 2500)
     # Any text in the source may be what joins the parts of a key.
     marks = [word for word in search.words() if not word.isalnum()]
     marks += [chr(int(number)) for number in search.numbers() if number < 128]
     with one_fault("keys collide"):
         for mark in dict.fromkeys(["\0", "\x1f", "\n", *marks]):
             kept_apart(replay, *split_at(mark))
+    longest = [last.rjust(ranges.user.most, "x") for last in "ab"]
+    kept_apart(replay, *[(name, name, "post") for name in longest])
     endpoints = search.names(ranges.endpoint)
     setup = layered(dict.fromkeys(endpoints, (1, 0)), VAST, VAST)
     setup = setup._replace(label=f"A LayeredLimiter with a limit of (1, 0) on each of {len(endpoints)} endpoints")
@@ -463,7 +453,18 @@ def test_ranges(restart_student, clock, footprint, replay, search, ranges):
     replay.traffic([History(setup, [ann(endpoint=endpoint) for endpoint in endpoints if len(endpoint) < 100] * 2)])
     # Any number in the source but the task's own may be a count of calls at which a visitor is noted.
     if counts := [int(it) for it in search.numbers() if 2 <= it <= LONGEST_FLOOD and it != MOST_CALLS]:
-        forgets_a_flood(max(counts) + 2, restart_student, clock, footprint)
+        forgets_a_flood(max(counts) + 2, restart_student, clock, forgets)
+
+    requests = {"post": call(ranges.user, "home", "post"), "ip": call("ann", ranges.ip, "read"), "overall": ann()}
+    # The whole crowd takes long, so it comes only for code with a number that could be the size of a table.
+    users = ranges.users.most
+    may_have_a_cap = any(users / 2 <= number <= 2 * users for number in search.numbers())
+    for layer, request in requests.items():
+        setup = layered(ranges.capacity, ranges.refill_rate).made_by(partial(tight_at, layer))
+        calls = 4 * users if may_have_a_cap and layer != "overall" else 2500
+        with opening_with(f"Here the two numbers are {LAYERS[layer]}. The other layers have room to spare."):
+            # Nearly every answer holds the task's own number, and the usual runs already go past it.
+            search(setup, request, pace=per_second, calls=calls, ignoring=[MOST_CALLS])
 
 
 @output

@@ -13,6 +13,7 @@ class LayeredLimiter:
         self.users: dict[tuple[str, str], TokenBucket] = {}
         self.addresses: dict[str, TokenBucket] = defaultdict(lambda: TokenBucket(*per_ip))
         self.overall = TokenBucket(*overall)
+        self.tightest: dict[tuple[str, str, str], TokenBucket] = {}
 
     def layers(self, user: str, ip: str, endpoint: str) -> dict[str, TokenBucket]:
         layers = {"ip": self.addresses[ip], "all": self.overall}
@@ -31,5 +32,6 @@ class LayeredLimiter:
 
     def accepts(self, answer: object, slack: int, user: str, ip: str, endpoint: str) -> bool:
         """A search makes one layer tight, and the others never run out."""
-        tight = min(self.layers(user, ip, endpoint).values(), key=lambda bucket: bucket.capacity)
-        return tight.accepts(answer, slack)
+        if (request := (user, ip, endpoint)) not in self.tightest:
+            self.tightest[request] = min(self.layers(*request).values(), key=lambda bucket: bucket.capacity)
+        return self.tightest[request].accepts(answer, slack)

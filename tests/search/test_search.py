@@ -187,6 +187,24 @@ def test_deep_checks_come_last_and_wait_for_the_quick_ones(own_lesson):
     assert [(check.deep, check.reason) for check in result.checks] == [(False, ""), (True, "deep"), (True, "deep")]
 
 
+def test_a_deep_check_of_no_points_is_spared_after_a_failure_and_costs_nothing(checked):
+    checks = (
+        "from grader.checks import behaviour, deep\ndef test_quick(): pass\n"
+        "@deep\ndef test_fails(): assert False\n"
+        "@deep\n@behaviour(points=0)\ndef test_spared(): assert False\n"
+        "@deep\n@behaviour(points=2)\ndef test_earns(): pass\n"
+    )
+    result = checked(checks, "x = 1")
+    assert statuses(result) == ["passed", "failed", "skipped", "passed"]
+    assert result.code_score == result.max_code_score * 3 / 4
+
+
+def test_a_number_that_is_ignored_is_not_tried_as_a_setting(checked):
+    source, files = LOG.replace("= limit,", "= limit + (limit == 77),"), {"lessons/thing/lesson.md": FINE_PRINT}
+    assert "Log(77, " in told(checked(CHECKS, source, files=files))
+    assert checked(CHECKS.replace("pace=", "ignoring=[77], pace="), source, files=files).passed
+
+
 @pytest.mark.parametrize(
     "reply", ["Played([], {}, True)", "Played([True], {}, False)", "Played([], {0: 10**15}, True)"]
 )

@@ -53,6 +53,9 @@ class Footprint:
         """Every string that `subject`, or its module, still holds."""
         return self._stage.kept_text(subject)
 
+    def state_of(self, subject: object) -> dict[str, str]:
+        return self._stage.state_of(subject)
+
     def stays_level(
         self, subject: object, play_round: Callable[[int], object], rounds: int = 12, also: Callable[[], int] = int
     ) -> None:

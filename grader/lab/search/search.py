@@ -1,7 +1,7 @@
 """The `search` fixture: plays the edges of the ranges, then the subject's own numbers, and says what it tried."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -57,6 +57,7 @@ class Search:
         calls: int | None = None,
         longest_period: float = math.inf,
         may_nap: bool = True,
+        ignoring: Collection[float] = (),
     ) -> None:
         """`setup` and `call` have ranges in place of arguments. `on` is the `servers` fixture."""
         __tracebackhide__ = True
@@ -80,14 +81,14 @@ class Search:
         tour.play(itinerary.corners(space, self.words()), CALLS_FOR_CORNERS)
         if self._hints.scales and not on:
             tour.play(itinerary.scattered(space), calls // 10)
-        self._follow_leads(space, rig, tour, calls)
+        self._follow_leads(space, rig, tour, calls, [it for it in self.numbers() if it not in ignoring])
         self._remarks += [*tour.remarks(), *_unsearched(_never_run(rig))]
 
-    def _follow_leads(self, space: Space, rig: Rig, tour: Tour, calls: int) -> None:
+    def _follow_leads(self, space: Space, rig: Rig, tour: Tour, calls: int, numbers: list[float]) -> None:
         __tracebackhide__ = True
         is_alone = space.traffic.servers == 1
         allowed = CALLS_FOR_OWN_NUMBERS if is_alone else CALLS_FOR_OWN_NUMBERS_ON_SERVERS
-        own = leads.around(space, self.numbers(), self.words(), allowed // 3)
+        own = leads.around(space, numbers, self.words(), allowed // 3)
         self._for_own_numbers = tour.play(own, min(allowed, max(self._for_own_numbers, CALLS_FOR_LATER_SEARCHES)))
         if aims := _worth_trying(number for branch in _never_run(rig) for number in branch.numbers):
             tour.play(leads.around(space, aims, (), CALLS_FOR_LINES_NEVER_RUN), CALLS_FOR_LINES_NEVER_RUN)
@@ -96,17 +97,17 @@ class Search:
             tour.play(leads.past_thresholds(space, counts), 4 * calls)
             wraps = [it for it in _worth_trying(self._hints.moduli) if it >= allowed // 3]
             tour.play(leads.outlasting(space, wraps), CALLS_FOR_LINES_NEVER_RUN)
-            self._wander(space, rig, tour, calls)
+            self._wander(space, rig, tour, calls, numbers)
 
-    def _wander(self, space: Space, rig: Rig, tour: Tour, calls: int) -> None:
+    def _wander(self, space: Space, rig: Rig, tour: Tour, calls: int, numbers: list[float]) -> None:
         """Plain code is spared this: it has no numbers but units and tolerances, and all of its lines have run."""
         __tracebackhide__ = True
         compared = _worth_trying([*self._hints.thresholds, *self._hints.moduli])
-        unusual = [it for it in self.numbers() if it > LARGEST_TOLERANCE and (it not in UNITS or it in compared)]
+        unusual = [it for it in numbers if it > LARGEST_TOLERANCE and (it not in UNITS or it in compared)]
         if unusual or _never_run(rig):
             tour.play(leads.at_the_limits(space), calls // 2)
             tour.play(leads.among_others(space, [it for it in unusual if it >= SMALLEST_THRESHOLD]), 2 * calls)
-            tour.play(walks(space, unusual or self.numbers()), 2 * calls)
+            tour.play(walks(space, unusual or numbers), 2 * calls)
 
     def total(
         self,
