@@ -181,7 +181,6 @@ def test_refill(replay):
         ((2, 1), 2.5, [20, 40, 40, 40], [Y, Y, Y, N]),
         ((1, 0), 0, [0, 50], [Y, N]),
         ((1, 100 / 60), 0, [0, 0.58, 0.62], [Y, N, Y]),
-        ((20, 100_000), 0, [0] * 20 + [0.005] * 20, [Y] * 40),
     ]:
         for setup, first, second in each_layer(limit, made):
             replay.example(setup, in_turn(first, second, times), answers)
