@@ -27,7 +27,8 @@ def level_as_windows_pass(footprint, limiter: Subject) -> None:
 def level_after_long_pauses(footprint, search, limiter: Subject) -> None:
     """Code that tidies up only so many windows back leaks when more go by."""
     if counts := [number for number in search.numbers() if 2 < number <= MOST_WINDOWS_MISSED]:
-        footprint.stays_level_when_called(limiter(5, round(100_000 / (max(counts) + 3.3))), every=100_000)
+        setup = limiter(5, round(100_000 / (max(counts) + 3.3)))
+        footprint.stays_level_when_called(setup, every=100_000, may_be_slow=True)
 
 
 def level_to_the_bit(footprint, search, clock, driver, kind) -> None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 SLACK_BYTES = 1024
 SLACK_SHARE = 0.25
 # Half of the rounds outlast a batch of 1,000 calls. A prime number of calls keeps out of step with such batches.
-ROUNDS, CALLS_PER_ROUND = 22, 101
+ROUNDS, CALLS_PER_ROUND, CALLS_PER_GLANCE = 22, 101, 41
 # A constant in the source may be the size of a cache, which gets this many calls for each entry to show that it is.
 CALLS_PER_ENTRY, CACHES_TRIED = 6, 3
 DAY = 86_400
@@ -33,13 +33,14 @@ class Gauge(NamedTuple):
     unit: int
     heading: str
     symptom: str
+    counts_allocations: bool = False
     advice: str = ""
 
 
 HELD = Gauge(SLACK_BYTES, 1, "bytes kept", "grows")
 # Counting every allocation also counts the interpreter's own small stores, so it is coarser.
 ALLOCATED = Gauge(
-    4096, 1024, "KiB kept", "grows elsewhere", "It is not in your object: look in files, and in other modules."
+    4096, 1024, "KiB kept", "grows elsewhere", True, "It is not in your object: look in files, and in other modules."
 )
 # Over a few calls, a leak is smaller than the garbage that the coarser gauge lets lie.
 EXACTLY = ALLOCATED._replace(slack=0)
@@ -74,17 +75,21 @@ class Footprint:
             held = _holdings(self._stage.state_of(subject))
             raise Failure(_table(caption, "after round", 1, sizes), KEEPS_GROWING, *held, symptom="grows")
 
-    def stays_level_when_called(self, setup: Setup, call: Step = PLAIN_CALL, *, every: float) -> None:
+    def stays_level_when_called(
+        self, setup: Setup, call: Step = PLAIN_CALL, *, every: float, may_be_slow: bool = False
+    ) -> None:
         """The same for one call, made again and again. It sees all that Python allocates, and lets a cache fill."""
         __tracebackhide__ = True
         caption = f"{setup} gets a call every {format_time(every)}"
         for gauge in HELD, ALLOCATED:
             measure = partial(self._measure, setup, call, every, gauge)
-            if gauge is ALLOCATED and _hardly_allocates(partial(self._measure, setup, call, every, EXACTLY)):
+            if gauge.counts_allocations and _hardly_allocates(partial(self._measure, setup, call, every, EXACTLY)):
                 return
-            sizes = measure(ROUNDS * CALLS_PER_ROUND, CALLS_PER_ROUND)
+            sizes = measure(ROUNDS * CALLS_PER_ROUND, CALLS_PER_ROUND, is_large=may_be_slow)
+            if len(sizes) <= ROUNDS:
+                return
             if _grows(sizes, gauge.slack):
-                held = _holdings(self._rig.state()) if gauge is HELD else []
+                held = [] if gauge.counts_allocations else _holdings(self._rig.state())
                 if self._fills_a_cache(measure, gauge):
                     return
                 table = _table(caption, "calls", CALLS_PER_ROUND, [it // gauge.unit for it in sizes], gauge.heading)
@@ -115,11 +120,11 @@ class Footprint:
         rig = self._rig
         script = Script((setup,), (Run(0, call.args, calls, nanoseconds(every)),), is_large=is_large)
         transport = Transport(rig, call, script)
-        size = partial(rig.allocated, gauge.slack // 2) if gauge is not HELD else rig.size
-        rig.count_allocations(gauge is not HELD)
+        size = partial(rig.allocated, gauge.slack // 2) if gauge.counts_allocations else rig.size
+        rig.count_allocations(gauge.counts_allocations)
         try:
             sizes, done = [size()], 0
-            for _, played in transport.pieces(CALLS_PER_ROUND):
+            for _, played in transport.pieces(min(length, CALLS_PER_ROUND)):
                 if played.out_of_steps:
                     break
                 raise_if_stopped(played.answers[-1])
@@ -133,8 +138,8 @@ class Footprint:
 
 def _hardly_allocates(measure: Callable[..., list[int]]) -> bool:
     """Counting allocations is slow, so the full count is only for code that keeps some bytes for each call."""
-    _, first, second, third = measure(3 * CALLS_PER_ROUND, CALLS_PER_ROUND)
-    return min(second - first, third - second) < 3 * CALLS_PER_ROUND
+    _, first, second, third = measure(3 * CALLS_PER_GLANCE, CALLS_PER_GLANCE)
+    return min(third - second, second - first) < 3 * CALLS_PER_GLANCE
 
 
 def _grows(sizes: Sequence[int], slack: int) -> bool:

@@ -4,6 +4,7 @@ import builtins
 import functools
 import gc
 import math
+import operator
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -107,7 +108,8 @@ class Snapshot:
         return gc.get_referents(*self._changeable) + [key for mapping in self._dicts for key in mapping]
 
     def still_holds(self) -> bool:
-        return self._readable and list(map(id, self._read())) == list(map(id, self._state))
+        state = self._read()
+        return self._readable and len(state) == len(self._state) and all(map(operator.is_, state, self._state))
 
 
 def _is_readable(thing: object) -> bool:
