@@ -30,7 +30,8 @@ def lesson(click_context: click.Context, file: Path | None, as_json: bool, verbo
     chosen = context.course.lesson(str(click_context.info_name), tuple(COMMANDS))
 
     def prepare() -> None:
-        checks_version(chosen)
+        if not file:
+            checks_version(chosen)
         importlib.import_module("grader.report.data" if as_json else "grader.report.terminal")
 
     with showing_progress(context.keeper, "Grading"):

@@ -35,7 +35,7 @@ def make_sandbox(course: Path, secrets: Sequence[Path] = ()) -> Sandbox:
     if not program:
         raise GradeError(f"There is no sandbox. Install it with `sudo apt install bubblewrap`. {NO_SANDBOX}")
     command = [program, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-    command += ["--as-pid-1", "--uid", str(NOBODY), "--gid", str(NOBODY), "--proc", "/proc", "--dev", "/dev"]
+    command += ["--as-pid-1", "--proc", "/proc", "--dev", "/dev"]
     for scratch in namespaces.SCRATCH_FOLDERS:
         command += ["--size", str(namespaces.SCRATCH_BYTES), "--tmpfs", scratch]
     command += ["--setenv", "HOME", "/tmp", "--setenv", "TMPDIR", "/tmp", "--chdir", "/tmp"]
