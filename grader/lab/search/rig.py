@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from grader.lab.stage import Stage
 
 # A script starts with some steps to spare, and each call brings a few more. No one call may take them all.
-STEPS_TO_SPARE, STEPS_PER_CALL, MOST_STEPS_OF_A_CALL = 600_000, 300, 50_000
+STEPS_TO_SPARE, STEPS_PER_CALL, MOST_STEPS_OF_A_CALL = 2_000_000, 300, 50_000
 MOST_TURNS_AWAITED = 250_000
 STEPS_PER_THREAD = 16
 # Making an object may take more steps than a call, until a search has used up these.
