@@ -19,7 +19,6 @@ from grader.lab.races.scheduler import Ambush, Explored, Redundant, Scheduler
 from grader.lab.races.search import search, search_ambushes
 from grader.lab.races.spinning import Livelock
 from grader.lab.stage import Stage
-from grader.lab.tally import tally
 from grader.lab.timelines.answers import Crashed, format_answer
 from grader.lab.timelines.cast import Cast
 from grader.lab.timelines.history import Step, format_time
@@ -30,8 +29,6 @@ from grader.lab.virtual.world import SECOND, nanoseconds, world
 # A call that raises after waiting this long for a lock has hit its own safety net, and is not judged.
 PATIENCE_SECONDS = 1
 LONG_SECONDS = 100_000
-# How many of a run's steps take as long as one of the tally's.
-HOOKS_PER_STEP = 2
 
 
 class _MetForeignCode(BaseException):
@@ -116,7 +113,6 @@ class Explorer:
                 world.wait(lambda: all(task.done for task in tasks))
         finally:
             gc.enable()
-            tally.add(run.steps // HOOKS_PER_STEP)
             if self._foreign.has_met_more():
                 raise _MetForeignCode
 
