@@ -1,6 +1,17 @@
-"""Exceptions that tell code which goes by `isinstance` from code which goes by a name, a parent or a truth value."""
+"""What a Redis client may raise: the errors of redis-py and of the network, and some made to mislead."""
+
+import concurrent.futures
+import http.client
+import queue
+import socket
+import urllib.error
+from contextlib import suppress
+from importlib import import_module
 
 import redis
+from redis import exceptions, sentinel
+
+from lessons._shared.errors import BUILT_IN_ERRORS
 
 
 class Tagged:
@@ -47,5 +58,38 @@ class LockTimeoutError(redis.RedisError, TimeoutError):
     """Its parent is Python's `TimeoutError`, not Redis's."""
 
 
-ODD_OUTAGES = [ReadTimeout, LostMidReply, BareOutage, DistantTimeout, DistantDisconnect]
-FALSE_OUTAGES = [PoolConnectionError, LockTimeoutError]
+def _plain_errors(*modules: object) -> list[type[Exception]]:
+    """The exceptions in these modules that can be made from a message alone."""
+    found = {}
+    for kind in (value for module in modules for value in vars(module).values()):
+        if isinstance(kind, type) and issubclass(kind, Exception):
+            with suppress(TypeError, ValueError):
+                found[kind] = kind("a message")
+    return list(found)
+
+
+def is_outage(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, (redis.ConnectionError, redis.TimeoutError))
+
+
+# The tasks let each of these be an outage or a bug.
+EITHER_WAY = (
+    redis.AuthenticationError,
+    exceptions.AuthorizationError,
+    redis.ReadOnlyError,
+    redis.OutOfMemoryError,
+    exceptions.ClusterDownError,
+    exceptions.MasterDownError,
+)
+_OF_REDIS = [kind for kind in _plain_errors(exceptions, sentinel) if not issubclass(kind, EITHER_WAY)]
+PYTHON_ERRORS = [*BUILT_IN_ERRORS, *_plain_errors(socket, http.client, urllib.error, queue, concurrent.futures)]
+# A browser's Python has no `ssl`.
+with suppress(ImportError):
+    PYTHON_ERRORS += _plain_errors(import_module("ssl"))
+
+ALL_OUTAGES = [*filter(is_outage, _OF_REDIS), ReadTimeout, LostMidReply, BareOutage, DistantTimeout, DistantDisconnect]
+FALSE_OUTAGES = [
+    *(kind for kind in _OF_REDIS if not is_outage(kind)),
+    *dict.fromkeys(kind for kind in PYTHON_ERRORS if issubclass(kind, OSError)),
+    *(PoolConnectionError, LockTimeoutError),
+]

@@ -2,7 +2,7 @@ import math
 import random
 from decimal import Decimal
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 from numbers import Real
 
 from grader.checks import Failure, Table, behaviour, main_point, output
@@ -33,7 +33,9 @@ def is_number(value):
 
 def agrees(field, yours, right, fit_binds):
     if field not in SERVERS:
-        return is_number(yours) and math.isclose(yours, right, rel_tol=BILLIONTH)
+        return is_number(yours) and math.isclose(yours, right, rel_tol=1e-9)
+    if type(yours) is int and yours == math.ceil(right):
+        return True
     blur = 0 if fit_binds and right.denominator == 1 else right * BILLIONTH
     return is_number(yours) and isinstance(yours, int) and math.ceil(right - blur) <= yours <= math.ceil(right + blur)
 
@@ -148,6 +150,19 @@ def test_ranges(student, search, ranges):
     # Exact fits in numbers whose reciprocals are not exact.
     for rps in range(3, 110):
         judge(student, SERVERS, (rps * rng.randint(1, 60) * ONE_A_SECOND, rng.randint(0, 20), rps, 500, 1))
+    # Exact fits where only the whole load divides by server_rps, and neither the writes nor the ratio does.
+    for rps in range(3, 30):
+        links, ratio = rng.randint(1, 60) * ONE_A_SECOND, rps * rng.randint(1, 60)
+        judge(student, SERVERS, (links, ratio - 1, rps, 500, 1), (links, ratio, rps * rng.choice([1, 9, 25]), 500, 1))
+    # Few of those blur if the division comes before the ratio, so these are picked to.
+    for seconds, less in (1, 1), (DAY, 0):
+        fits = ((writes, rps * share, rps) for rps, writes, share in product(range(3, 60), range(1, 30), range(1, 9)))
+        blurred = (
+            (w, factor, rps) for w, factor, rps in fits if w * seconds / rps * factor > w * seconds * factor // rps
+        )
+        judge(
+            student, SERVERS, *((w * ONE_A_SECOND, factor - less, rps, 500, 1) for w, factor, rps in islice(blurred, 5))
+        )
     # Large loads that fit exactly, or miss by three parts in a billion. A whole ratio may come as a float.
     for rps in (rng.randint(2**bits, 2 ** (bits + 1)) for bits in range(6, 18, 2)):
         links = rps * rng.randint(1, ranges.links_per_month.most // ONE_A_SECOND // rps) * ONE_A_SECOND

@@ -1,4 +1,7 @@
+import errno
 import random
+import re
+import socket
 from contextlib import nullcontext
 from itertools import chain
 
@@ -8,14 +11,13 @@ from redis import exceptions
 
 from grader.checks import Failure, Table, behaviour, kind, main_point, output, timing
 from grader.demo import on_server, redis_down
-from lessons._shared.errors import BUILT_IN_ERRORS
-from lessons._shared.redis_errors import FALSE_OUTAGES, ODD_OUTAGES
+from lessons._shared.redis_errors import ALL_OUTAGES, EITHER_WAY, FALSE_OUTAGES, PYTHON_ERRORS
 from lessons._shared.sizes import past_own_numbers
 from lessons._shared.texts import widest
 from lessons._shared.traffic import GRID, N, Y
 from lessons.failover.driver import GroupOfOutages, Request, Shutdown
 from lessons.failover.limiters import LocalWindow, SharedWindow
-from lessons.failover.model import EITHER_WAY, FALLBACK, Breaker
+from lessons.failover.model import FALLBACK, Breaker
 from lessons.failover.rig import Rig, to_both, to_fallback, to_primary
 
 failure = kind("failure")
@@ -23,13 +25,8 @@ DOWN, SILENT = redis.ConnectionError, redis.TimeoutError
 DAY = 86_400
 # Code that starts a timer for each outage must get through this many rounds of `lifetime` in one run's time.
 MOST_ROUNDS = 2100
-OUTAGES = [DOWN, SILENT, redis.BusyLoadingError, redis.MaxConnectionsError, *ODD_OUTAGES]
-BUGS = [
-    *(redis.InvalidResponse, redis.PubSubError, exceptions.ExecAbortError, exceptions.NoPermissionError),
-    *(exceptions.LockError, exceptions.ModuleError, exceptions.TryAgainError, exceptions.ClusterError),
-    *(exceptions.RedisClusterException, exceptions.AuthenticationWrongNumberOfArgsError),
-    *(*FALSE_OUTAGES, GroupOfOutages, Shutdown, StopIteration, *BUILT_IN_ERRORS),
-]
+OUTAGES = list(dict.fromkeys([DOWN, SILENT, *ALL_OUTAGES]))
+BUGS = list(dict.fromkeys([*FALSE_OUTAGES, GroupOfOutages, Shutdown, StopIteration, *PYTHON_ERRORS]))
 MESSAGES = [
     "Connection refused",
     "Connection reset by peer",
@@ -70,6 +67,15 @@ def lifetime(rounds):
         at, user = 30 * number, f"user{number}"
         yield from (to_both(at, DOWN, user=user), to_fallback(at + 9.875, Y), to_both(at + 10, SILENT))
         yield from (to_primary(at + 20, reply, user=user) for reply in (redis.ResponseError, N, Y))
+
+
+def whole_outages(variants):
+    """Each variant of a failed call starts a full cooldown. Another class of error is also tried as a retry."""
+    for number, variant in enumerate(variants):
+        at, failing, user = 20 * number, {"primary": DOWN, **variant}, variant.get("user", "ann")
+        yield from (to_primary(at, Y, user=user), to_both(at, **failing), to_fallback(at + 9.875, Y, user=user))
+        if "primary" in variant:
+            yield from (to_both(at + 10, fallback=N, **failing), to_fallback(at + 19.875, Y))
 
 
 @behaviour
@@ -215,11 +221,15 @@ def test_ranges(play, search, ranges):
             play(10, [to_both(0, DOWN), to_primary(age + 1, Y)])
 
     users = [*ranges.user.edges, widest(ranges.user.most)[0], *search.words()]
-    play(10, [to_primary(0, answer, user=user) for user in users for answer in (Y, N)])
-    play(10, [to_both(20 * number, DOWN, user=user) for number, user in enumerate(users)])
-    play(10, [to_both(0, DOWN), *(to_fallback(1, Y, user=user) for user in users)])
+    play(10, [to_primary(0, N, user=user) for user in users])
+    play(10, whole_outages({"user": user} for user in users))
 
+    play(10, whole_outages({"primary": error} for error in OUTAGES))
     play(10, [*(to_primary(0, error) for error in BUGS), to_primary(0, Y)])
+    # These two are made from the words of Redis's reply.
+    redirects = [to_primary(0, error, message="1 host:6379") for error in (exceptions.AskError, exceptions.MovedError)]
+    numbers = [name for name in errno.errorcode.values() if re.search("CONN|NET|HOST|TIMEDOUT|PIPE|AGAIN", name)]
+    play(10, [*redirects, *(to_primary(0, OSError, message=name) for name in sorted(numbers)), to_primary(0, Y)])
     # Python has errors of the same names as Redis's, and meeting one says nothing about the other.
     for theirs, namesake in (DOWN, ConnectionError), (SILENT, TimeoutError):
         play(10, [to_both(0, theirs), to_primary(11, namesake)], symptom="namesake")
@@ -227,15 +237,12 @@ def test_ranges(play, search, ranges):
     errors = [*OUTAGES, *EITHER_WAY, *BUGS]
     play(10, [to_both(0, DOWN), *(to_fallback(1, Y, fallback=error) for error in errors), to_primary(10, Y)])
     play(10, [to_primary(0, redis.ResponseError, cause=error) for error in OUTAGES])
-    play(10, [to_primary(0, error, message=text) for text in MESSAGES for error in (redis.ResponseError, OSError)])
-    play(
-        10, [to_primary(0, error, message=word) for word in search.words() for error in (redis.ResponseError, OSError)]
-    )
     messages = [*MESSAGES, *search.words()]
-    play(1, [to_both(2 * number, DOWN, message=text) for number, text in enumerate(messages)])
-    play(
-        1, [to_both(2 * number, DOWN, cause=error) for number, error in enumerate([redis.AuthenticationError, OSError])]
-    )
+    play(10, [to_primary(0, error, message=text) for text in messages for error in (redis.ResponseError, OSError)])
+    play(10, whole_outages({"message": text} for text in messages))
+    play(10, whole_outages({"primary": SILENT, "message": word} for word in search.words()))
+    causes = redis.AuthenticationError, OSError, ConnectionRefusedError, TimeoutError, socket.gaierror
+    play(10, whole_outages({"cause": error} for error in causes))
 
     outage, streak = [to_both(100, DOWN), to_fallback(159, Y), to_primary(161, Y)], ranges.outages.most
     retries = [(to_both(10 * number, DOWN), to_fallback(10 * number + 9.875, Y)) for number in range(streak)]

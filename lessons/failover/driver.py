@@ -1,5 +1,6 @@
 """Puts scripted limiters behind the student's, and notes what reaches them."""
 
+import errno
 import time
 from typing import Any, NamedTuple
 
@@ -76,6 +77,8 @@ class Scripted:
         if isinstance(reply := request.reply_of(self._name), bool):
             return reply
         error = reply(request.message or f"raised by the {self._name}")
+        if isinstance(error, OSError) and request.message in errno.errorcode.values():
+            error.errno = getattr(errno, request.message)
         link = server.raised = error
         for _ in range(3 if request.cause else 0):
             link.__cause__ = link.__context__ = request.cause("the cause")

@@ -2,27 +2,13 @@
 
 import math
 
-import redis
-
+from lessons._shared.redis_errors import EITHER_WAY, is_outage
 from lessons._shared.traffic import GRID
-from lessons.failover.driver import Reply, Request
+from lessons.failover.driver import Request
 
 PRIMARY, FALLBACK, BOTH = ("primary",), ("fallback",), ("primary", "fallback")
-# The task lets each of these be an outage or a bug.
-EITHER_WAY = (
-    redis.AuthenticationError,
-    redis.exceptions.AuthorizationError,
-    redis.ReadOnlyError,
-    redis.OutOfMemoryError,
-    redis.exceptions.ClusterDownError,
-    redis.exceptions.MasterDownError,
-)
 # A clock that counts milliseconds is read twice for each cooldown.
 SLACK = 0.002
-
-
-def is_outage(reply: Reply) -> bool:
-    return isinstance(reply, type) and issubclass(reply, (redis.ConnectionError, redis.TimeoutError))
 
 
 class Breaker:

@@ -1,8 +1,10 @@
 import random
 import re
+import string
 from http import HTTPStatus
 from ipaddress import ip_address
 from urllib.parse import quote
+from wsgiref.util import is_hop_by_hop
 
 import pytest
 
@@ -53,10 +55,35 @@ def one_bit_away(address, bits):
     return [str(ip_address(int(ip_address(address)) ^ 1 << bit)) for bit in bits]
 
 
-def expect_one_client(site, lines, headers):
+def neighbours(words):
+    """Ways to pair each word with another. In the source, a header's value stands near its name."""
+    return [[(word, words[(at + shift) % len(words)]) for at, word in enumerate(words)] for shift in (1, -1, 2)]
+
+
+def made_of(words):
+    """Request lines and headers from the student's own strings: each alone, and then many at once."""
+    names = {word: word.upper().removeprefix("HTTP_").replace("_", "-") for word in words}
+    names = {word: name for word, name in names.items() if name != "X-FORWARDED-FOR"}
+    methods = dict.fromkeys(
+        ["GET", *(word.upper() for word in words if word.upper() in METHODS or re.fullmatch("[A-Z]+", word))]
+    )
+    paths = [f"/{quote(word.lstrip('/'), safe='/?=')}" for word in words] + [
+        f"/?{quote(word, safe='=')}" for word in words
+    ]
+    near = [tuple((names[word], value) for word, value in pairs if word in names) for pairs in neighbours(words)]
+    alike = [tuple((name, value) for name in names.values()) for value in (BOB, "1", *words)]
+    yield from (("GET /", ((name, BOB),)) for name in names.values())
+    yield from (("GET /", (("User-Agent", word), ("Authorization", word))) for word in words)
+    for method in methods:
+        yield from ((f"{method} {path}", ()) for path in ("*", *paths))
+        yield from ((f"{method} /", headers) for headers in near + alike)
+        yield from ((f"{method} {path}", near[0]) for path in paths if path in words)
+
+
+def expect_one_client(site, lines_and_headers, peers=()):
     """Whatever else a request holds, it finds the bucket that the first one emptied."""
-    for plain in Request(0, ANN), Request(0, PROXY), Request(0, PROXY, ANN):
-        others = [*(plain._replace(line=line) for line in lines), *(plain._replace(header=each) for each in headers)]
+    for plain in *(Request(0, peer) for peer in (*peers, ANN, PROXY)), Request(0, PROXY, ANN):
+        others = [plain._replace(line=line, headers=headers) for line, headers in lines_and_headers]
         site.example(Settings(1, 1, (PROXY,)), [plain, *others], [OK] + [1] * len(others))
     # And each of them costs one token.
     site.example(Settings(len(others) + 1, 1, (PROXY,)), [*others, plain, plain], [OK] * (len(others) + 1) + [1])
@@ -72,6 +99,23 @@ def expect_charged(restart_student, driver, status, error, capacity=1):
             f"With a capacity of {capacity:,}, a client sends {capacity + 1:,} requests at once to an app that "
             f"{story}. Exactly {capacity:,} must reach the app. With yours, {reached:,} did.",
             symptom=(story, reached),
+        )
+
+
+def is_free_header(name):
+    return re.fullmatch(r"[A-Za-z][\w-]*", name) and not is_hop_by_hop(name) and name.lower() != "content-length"
+
+
+def expect_headers_kept(restart_student, driver, headers):
+    yours, second = driver.two_responses_with(restart_student().RateLimitMiddleware, headers, Request(0, ANN))
+    for name, value in headers:
+        if value.strip() not in yours.values(name):
+            raise Failure(f"The app sends the header `{name}: {value}`, and yours does not.", symptom="header lost")
+    if second.code != 429:
+        raise Failure(
+            f"The app answers with the headers {', '.join(f'`{name}: {value}`' for name, value in headers)}.",
+            f"With a capacity of 1, the next request must get 429. Yours gets {second.code}.",
+            symptom="refund for a header",
         )
 
 
@@ -105,7 +149,7 @@ def test_separate(site):
 @kind("http")
 def test_passes_through(restart_student, driver):
     """An allowed request and its response go through unchanged."""
-    request = Request(0, ANN, line="POST /links?page=2", header=("Accept", "*/*"), body=b"data")
+    request = Request(0, ANN, line="POST /links?page=2", headers=(("Accept", "*/*"),), body=b"data")
     for app in (
         apps.echoes_the_request,
         apps.is_a_generator,
@@ -132,6 +176,12 @@ def test_passes_through(restart_student, driver):
                 f"`{request.line}` must get 429. Yours gets {second.code}.",
                 symptom=(story, second.code),
             )
+    made, closed = driver.stream_left_early(restart_student().RateLimitMiddleware, request)
+    story = "An app streams a body with no end. The server sends the first piece, and then closes what you returned."
+    if made >= apps.ENDLESS:
+        raise Failure(story, f"Yours read {made:,} pieces before it passed on any.", symptom="buffers")
+    if not closed:
+        raise Failure(story, "With yours, the `close()` of the app's body was never called.", symptom="not closed")
 
 
 @behaviour
@@ -149,8 +199,10 @@ def test_clients(site):
     site.example(one, [Request(0, peer) for peer in (ANN, BOB, ANN, BOB)], [OK, OK, 1, 1])
     site.example(one, [Request(0, peer) for peer in (FAY, GUS, FAY)], [OK, OK, 1])
     site.example(one, [Request(0, ANN, port=port) for port in (50_001, 50_002)], [OK, 1])
-    expect_one_client(site, [*(f"{method} /" for method in METHODS), *(f"GET {path}" for path in PATHS)], [])
-    expect_one_client(site, [], [(name, f"for={BOB}" if name == "Forwarded" else BOB) for name in OTHER_HEADERS])
+    lines = [*(f"{method} /" for method in METHODS), *(f"GET {path}" for path in PATHS)]
+    expect_one_client(site, [(line, ()) for line in lines])
+    headers = [(name, f"for={BOB}" if name == "Forwarded" else BOB) for name in OTHER_HEADERS]
+    expect_one_client(site, [("GET /", (header,)) for header in headers])
     crowd = [Request(0, f"2001:db8:0:{n:x}::1") for n in range(1, 301)]
     site.example(one, [*crowd, crowd[0]], [OK] * 300 + [1])
 
@@ -279,14 +331,13 @@ def test_any_request(site, restart_student, driver, search, ranges):
         expect_charged(restart_student, driver, status, error, past_own_numbers(search, ranges.users, 20))
 
     words = [word for word in search.words() if word.isascii() and word.isprintable() and word.strip()]
-    names = {word.upper().removeprefix("HTTP_").replace("_", "-") for word in words} - {"X-FORWARDED-FOR"}
-    headers = [(name, BOB) for name in sorted(names)] + [
-        (name, word) for word in words for name in ("User-Agent", "Authorization")
-    ]
-    expect_one_client(site, [f"GET /{quote(word.lstrip('/'), safe='/?=')}" for word in words], headers)
+    peers = [peer for peer in INSIDERS if any(len(word) > 2 and peer.startswith(word) for word in words)]
+    expect_one_client(site, list(made_of(words)), peers[:2])
+    for pairs in neighbours(words):
+        expect_headers_kept(restart_student, driver, [pair for pair in pairs if is_free_header(pair[0])])
 
     behind, longest = Settings(1, 1, (PROXY,)), ranges.headers.most
-    large = Request(0, ANN, line=f"POST /{'x' * longest}", header=("Cookie", "x" * longest), body=bytes(2**20 + 1))
+    large = Request(0, ANN, line=f"POST /{'x' * longest}", headers=(("Cookie", "x" * longest),), body=bytes(2**20 + 1))
     site.example(Settings(2, 1), [large] * 3, [OK, OK, 1])
     near_ann, near_fay = one_bit_away(ANN, range(32)), one_bit_away(FAY, range(64, 128))
     strangers = [ANN, *HOLDING_ANN, *near_ann, FAY, *near_fay, "::ffff:198.51.100.7", "0.0.0.0"]
@@ -300,9 +351,11 @@ def test_any_request(site, restart_student, driver, search, ranges):
     lies = [(lie * longest)[: longest - 20] for lie in (f"{EVE}, ", "x", ",", " ", '"\xff;=%[]: ')]
     site.example(behind, via(PROXY, ANN, *(f"{lie}, {ANN}" for lie in lies)), [OK] + [1] * len(lies))
     site.example(behind, via(PROXY, ANN, ANN + ", " * (longest // 3)), [OK, 1])
-    # WSGI gives headers as Latin-1. A name that starts with a digit might be read as an address.
-    edges = [*ranges.headers.edges, *widest(longest, "\xff")]
-    entries = [it for it in edges if not re.search(r"^$|\s|^[-+\d]|[^\0-\xff]", it)]
+    marked = [it for mark in string.punctuation + " \t" for it in (f"bo{mark}", f"{mark}bo", f"bo{mark}bo")]
+    edges = dict.fromkeys([*ranges.headers.edges, *widest(longest, "\xff"), *marked, f"not {ANN}", f"not {PROXY}", ANN])
+    edges |= dict.fromkeys(it for it in search.names(ranges.headers) if len(it) < 100)
+    # WSGI gives headers as Latin-1. A name that starts with a digit or holds `::` might be read as an address.
+    entries = [it for it in edges if it == ANN or not re.search(r"^$|^\s|\s$|,|::|^[-+\d]|[^\0-\xff]", it)]
     site.example(behind, via(PROXY, None, *entries * 2), [OK] * (len(entries) + 1) + [1] * len(entries))
     proxies = [f"10.1.0.{number}" for number in range(ranges.proxies.most)]
     route = ", ".join(proxies)

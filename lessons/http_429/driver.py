@@ -8,6 +8,8 @@ from grader.demo import Failure, clock
 from lessons.http_429.wsgi import Request, Response, call_directly, environ_of
 
 FIRST_ADDRESS = int.from_bytes(bytes([198, 18, 0, 1]))
+# So many pieces of a body stand for a stream with no end.
+ENDLESS = 10_000
 HEADERS = [("Content-Type", "text/csv"), ("Set-Cookie", "a=1"), ("Set-Cookie", "b=2"), ("Retry-After", "120")]
 
 
@@ -124,6 +126,47 @@ def two_responses(kind: Any, app: Any, request: Request) -> list[Response]:
     """What two requests at one instant get from a middleware with a capacity of 1."""
     middleware = kind(app, 1, 1)
     return [call_directly(middleware, request) for _ in range(2)]
+
+
+def two_responses_with(kind: Any, headers: list[tuple[str, str]], request: Request) -> list[Response]:
+    def app(environ, start_response):
+        start_response("200 OK", list(headers))
+        return [b"Hello"]
+
+    return two_responses(kind, app, request)
+
+
+class Stream:
+    """A body that is made piece by piece, and must be closed, as a file must."""
+
+    made, closed = 0, False
+
+    def __iter__(self) -> "Stream":
+        return self
+
+    def __next__(self) -> bytes:
+        if self.made == ENDLESS:
+            raise StopIteration
+        self.made += 1
+        return b"data: tick\n\n"
+
+    def close(self) -> None:
+        self.closed = True
+
+
+def stream_left_early(kind: Any, request: Request) -> tuple[int, bool]:
+    """The client leaves after the first piece. Returns how many pieces the app made, and whether it was told."""
+    stream = Stream()
+
+    def app(environ, start_response):
+        start_response("200 OK", [("Content-Type", "text/event-stream")])
+        return stream
+
+    body = kind(app, 1, 1)(environ_of(request), lambda status, headers, exc_info=None: len)
+    next(filter(None, body), None)
+    if hasattr(body, "close"):
+        body.close()
+    return stream.made, stream.closed
 
 
 class AppError(Exception):

@@ -95,7 +95,16 @@ class Site:
             last = wrong.requests[-1]
             symptom = str(several), len(wrong.answers), last.at, last.peer, short(last.forwarded), wrong.answers[-1]
             fewest = shrink(wrong.requests, lambda fewer: self.first_wrong(several, fewer))
+            fewest = self._fewest_headers(several, list(fewest))
             raise Failure(*evidence(several, self.first_wrong(several, fewest) or wrong), symptom=symptom)
+
+    def _fewest_headers(self, settings: list[Settings], requests: list[Request]) -> list[Request]:
+        for at, request in enumerate(requests):
+            for header in request.headers:
+                fewer = requests[at]._replace(headers=tuple(it for it in requests[at].headers if it != header))
+                if self.first_wrong(settings, trial := [*requests[:at], fewer, *requests[at + 1 :]]):
+                    requests = trial
+        return requests
 
     def first_wrong(self, settings: list[Settings], requests: Sequence[Request]) -> Wrong | None:
         # The module is as it is right after its import, so state on the class fails only its own check.
@@ -130,14 +139,16 @@ def short(text: str | None) -> str | None:
 
 def evidence(settings: list[Settings], wrong: Wrong) -> list[Table | str]:
     requests, answers, right, wait = wrong
-    is_plain = all(request.line == "GET /" and not request.header for request in requests)
+    is_plain = all(request.line == "GET /" and not request.headers for request in requests)
     rows = [
         {
             "to": "AB"[request.on] if len(settings) > 1 else "",
             "at": f"{request.at:.12g} s",
             "peer": f"{request.peer} port {request.port}" if request.port else request.peer,
             "X-Forwarded-For": "" if request.forwarded is None else f'"{short(request.forwarded)}"',
-            "request": "" if is_plain else f"{short(request.line)} {': '.join(request.header or ())}".strip(),
+            "request": ""
+            if is_plain
+            else ", ".join([short(request.line), *(short(": ".join(it)) for it in request.headers)]),
             "app takes": f"{request.app_takes:g} s" if request.app_takes else "",
             "expected": expected,
             "yours": answer,

@@ -16,7 +16,7 @@ class Request(NamedTuple):
     peer: str
     forwarded: str | None = None
     line: str = "GET /"
-    header: tuple[str, str] | None = None
+    headers: tuple[tuple[str, str], ...] = ()
     body: bytes = b""
     port: int | None = None
     on: int = 0  # which of several middlewares gets it
@@ -24,7 +24,7 @@ class Request(NamedTuple):
 
     @property
     def all_headers(self) -> dict[str, str]:
-        headers = dict([self.header] if self.header else [])
+        headers = dict(self.headers)
         return headers if self.forwarded is None else {**headers, "X-Forwarded-For": self.forwarded}
 
 
@@ -62,6 +62,10 @@ def environ_of(request: Request) -> dict[str, Any]:
         "wsgi.input": io.BytesIO(request.body),
         **{"HTTP_" + name.upper().replace("-", "_"): value for name, value in request.all_headers.items()},
     }
+    # A server gives these without the prefix.
+    for key in "CONTENT_TYPE", "REMOTE_USER", "AUTH_TYPE":
+        if f"HTTP_{key}" in environ:
+            environ[key] = environ.pop(f"HTTP_{key}")
     setup_testing_defaults(environ)
     return environ
 

@@ -284,14 +284,17 @@ def test_ring_ranges(restart_student, driver, homes, search, ranges):
         expect_spread(homes, ring, [f"{first}{number}{second}" for number in range(16)])
     for letters in "aA", "\u00e9\u00e8", "\u674e\u738b", " \t", ":/":
         expect_spread(homes, ring, ["".join(key) for key in product(letters, repeat=6)])
+    for mark in dict.fromkeys([*" ./#0", *filter(None, search.words())]):
+        for pattern in "bo{many}", "{many}bo", "bo{mark}{number}", "{number}{mark}bo":
+            expect_spread(homes, ring, [pattern.format(many=mark * n, mark=mark, number=n) for n in range(16)])
 
-    names = list(dict.fromkeys([*ranges.node.edges, *search.words()]))
+    names = ranges.node.edges
     plain, *others = (name for name in names if len(name) == ranges.node.most)
     long = [[plain, other] for other in others]
     if quick := is_quick(driver, ring, [half[:200]]):
         long.append(widest(ranges.node.most)[:2])
-    short = [name for name in names if len(name) < ranges.node.most]
-    for nodes in [*(short[start : start + 8] for start in range(0, len(short), 6)), *long]:
+    short = [name for name in search.names(ranges.node) if len(name) < 100]
+    for nodes in [*driver.names_taken_for_one(restart_student().HashRing, short, KEYS[:24]), *long]:
         keys = KEYS[: 25 * len(nodes)]
         used = set(homes(restart_student().HashRing(list(nodes)), nodes, keys).values())
         if idle := [node for node in nodes if node not in used]:
@@ -386,7 +389,7 @@ def test_cache_ranges(student, driver, replay, search, ranges):
         if yours != new:
             said = f"After put('a', {old}) and put('a', {new}), get('a') returns {yours:.60}."
             raise Failure(said, "A `put` replaces the value, even with one that is equal to it.", symptom="keeps equal")
-    keys = list(dict.fromkeys([*ranges.key.edges, *widest(ranges.key.most), *search.words()]))
+    keys = list(dict.fromkeys([*search.names(ranges.key), *widest(ranges.key.most)]))
     values = [False, 0.0, [], (), {"url": "/a"}, b"", "x" * 100_000]
     size = past_own_numbers(search, ranges.capacity, 1100)
     # Enough uses to wrap a counter that the source gives a size.

@@ -39,6 +39,19 @@ def come_and_go(ring: Any, node: str, times: int) -> None:
         ring.remove(node)
 
 
+def names_taken_for_one(kind: Any, names: list[str], keys: list[str]) -> list[list[str]]:
+    """Pairs of nodes worth putting in one ring: beside a third node, both take the same keys, or one takes none."""
+    anchor = "the other node"
+    ring, first_to_take, pairs = kind([anchor]), {(False,) * len(keys): anchor}, []
+    for name in names:
+        ring.add(name)
+        taken = tuple(node == name for node in homes(ring, keys))
+        ring.remove(name)
+        if (first := first_to_take.setdefault(taken, name)) != name:
+            pairs.append([first, name])
+    return pairs
+
+
 class Matrix:
     """Like an array, it has no truth value, even when it is compared. Nor can it be hashed."""
 

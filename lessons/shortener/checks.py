@@ -6,12 +6,12 @@ import sqlite3
 import time
 from contextlib import suppress
 from functools import partial
-from itertools import product, zip_longest
+from itertools import product, repeat, zip_longest
 
 import redis
 
 from grader.checks import Failure, Subject, Table, behaviour, call, concurrency, deep, kind, main_point, output
-from lessons._shared.redis_errors import FALSE_OUTAGES, ODD_OUTAGES
+from lessons._shared.redis_errors import ALL_OUTAGES, FALSE_OUTAGES
 from lessons._shared.texts import widest
 from lessons.shortener.driver import WRITE_ERRORS
 from lessons.shortener.expect import (
@@ -325,25 +325,50 @@ def live_long(student, driver, clock, search):
     expect_untouched(f"The cache holds a link, which is read {hits} times, and again after ten years.", site)
 
 
-def never_give_up_on_a_node(student, driver, search):
-    """However often a node has failed, it counts again as soon as it answers."""
+def never_give_up_on_a_node(student, driver, clock, search):
+    """Whatever a shard has done time after time, both of its nodes count in the next request."""
     __tracebackhide__ = True
-    many, site = past_numbers_up_to(search, MOST_REQUESTS), Site(driver, limit=2 * MOST_REQUESTS)
-    server, home = site.server(student.Shortener, [CODE] * (many + 1)), site.pair(CODE)
-    home.replica.lose()
-    for _ in range(many):
-        expect_link("The replica is down, and the primary has no such link.", server, CODE, None)
-    home.replica.error = None
-    site.write(CODE, NEW, 2)
-    site.cluster.catch_up()
-    site.write(CODE, OLD, 1)
-    expect_link(f"The replica has failed {many} reads, and is back. It has the newer copy.", server, CODE, NEW)
-    home.primary.admin("DEL", f"link:{CODE}")
-    home.primary.lose()
-    for _ in range(many):
-        expect_error("The primary is down.", "generate_link('ada', ...)", partial(server.generate_link, "ada", URL))
-    home.primary.error = None
-    expect_code(f"The primary has failed {many} writes, and is back.", server, "ada", URL, CODE)
+    many, site = past_numbers_up_to(search, MOST_REQUESTS), Site(driver, limit=3 * MOST_REQUESTS)
+    home, cache = site.pair(CODE), Cache(1)
+
+    def expect_winner(past, role):
+        on_replica, on_primary = ((NEW, 2), (OLD, 1)) if role == "replica" else ((OLD, 1), (NEW, 2))
+        site.write(CODE, *on_replica)
+        site.cluster.catch_up()
+        site.write(CODE, *on_primary)
+        cache.put("another", OTHER)
+        expect_link(f"{past} Now both nodes are up, and the {role} has the newer copy.", server, CODE, NEW)
+
+    for url, (lost, winner) in product((None, URL), [("replica",) * 2, ("primary",) * 2, (None, "replica")]):
+        server = site.server(student.Shortener, cache=cache)
+        site.write(CODE, url) if url else home.primary.admin("DEL", f"link:{CODE}")
+        site.cluster.catch_up()
+        state = f"The {lost} is down" if lost else "Both nodes are up"
+        past = f"{state} for {many} reads of a link that {'is on both, and in no cache' if url else 'nobody has made'}."
+        if lost:
+            getattr(home, lost).lose()
+        for _ in range(many):
+            cache.put("another", OTHER)
+            expect_link(past, server, CODE, url)
+        home.primary.error = home.replica.error = None
+        expect_winner(past, winner)
+
+    for then_reads in True, False:
+        server = site.server(student.Shortener, [CODE] * (many + 1), cache)
+        home.primary.admin("DEL", f"link:{CODE}")
+        cache.put("another", OTHER)
+        home.primary.lose()
+        for _ in range(many):
+            expect_error("The primary is down.", "generate_link('ada', ...)", partial(server.generate_link, "ada", URL))
+        home.primary.error = None
+        if then_reads:
+            expect_winner(f"The primary has failed {many} writes.", "primary")
+        else:
+            expect_code(f"The primary has failed {many} writes, and is back.", server, "ada", URL, CODE)
+
+    home.primary.delay = home.replica.delay = partial(clock.advance, 60)
+    for role in "replica", "primary":
+        expect_winner("Each node takes a minute over a command.", role)
 
 
 @behaviour
@@ -378,8 +403,12 @@ def test_ranges(student, restart_student, driver, clock, search, ranges):
     site.pair("blank").primary.admin("SET", "link:blank", "")
     server = site.server(student.Shortener, ["blank", *[CODE] * (ranges.draws.most - 1), CODES[1]])
     expect_code(f"new_code() gives {ranges.draws.most} taken codes, and then a free one.", server, "ada", URL, CODES[1])
+    site.limiter.takes = 5
+    expect_code("The limiter takes 5 s to answer.", server, "ada", URL, "newA1")
+    expect_now("The limiter took 5 s. The link's updated_at", site.stored("newA1").get("updated_at"))
+    expect_now("The limiter took 5 s. The row's created_at", site.database.rows()[-1][2])
     live_long(restart_student(), driver, clock, search)
-    never_give_up_on_a_node(restart_student(), driver, search)
+    never_give_up_on_a_node(restart_student(), driver, clock, search)
 
 
 def never_issue_without_a_row(student, site, tries):
@@ -405,17 +434,20 @@ def bear_any_errors(student, driver, search):
     site, (down, silent) = Site(driver), OUTAGES
     site.write(CODE, URL)
     site.cluster.catch_up()
-    home, outages = site.pair(CODE), [redis.BusyLoadingError, *ODD_OUTAGES]
-    bugs = [redis.DataError, redis.exceptions.NoPermissionError, redis.RedisError, ConnectionError, *FALSE_OUTAGES]
+    home, outages, cache = site.pair(CODE), ALL_OUTAGES, Cache(1)
+    # Scripts and transactions rightly answer these two by trying again.
+    bugs = [error for error in FALSE_OUTAGES if error not in (redis.exceptions.NoScriptError, redis.WatchError)]
+    server = site.server(student.Shortener, cache=cache)
     pairs = [
         *product(outages, [None]),
-        *product(bugs, [None, down]),
+        *product(bugs, [None]),
+        *product([redis.DataError, redis.RedisError, ConnectionError], [down]),
         (down, silent),
         *zip(outages, outages, strict=True),
     ]
     for errors in dict.fromkeys([*pairs, *(pair[::-1] for pair in pairs)]):
         home.primary.error, home.replica.error = errors
-        server = site.server(student.Shortener)
+        cache.put("another", OTHER)
         situation = "The primary {}, and the replica {}.".format(*map(what_it_does, errors))
         raised = tuple(error for error in errors if error in bugs)
         if None in errors and not raised:
@@ -424,9 +456,10 @@ def bear_any_errors(student, driver, search):
             expect_error(situation, f"get_link({CODE!r})", partial(server.get_link, CODE), raised or OUTAGES)
 
     site = Site(driver)
-    for error in *OUTAGES, *outages, *bugs:
+    server = site.server(student.Shortener, repeat(CODE))
+    for error in *outages, *bugs:
         site.pair(CODE).primary.lose(error, once=True)
-        server, situation = site.server(student.Shortener, CODES), f"The primary {what_it_does(error)}, just once."
+        situation = f"The primary {what_it_does(error)}, just once."
         expect_error(situation, "generate_link('ada', ...)", partial(server.generate_link, "ada", URL), error)
     expect_rows("No link could be stored.", site, [])
     never_issue_without_a_row(student, site, past_numbers_up_to(search, MOST_TRIES))

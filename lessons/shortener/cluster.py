@@ -7,6 +7,7 @@ So a replica is exactly as far behind as a check wants it, however fast or slow 
 import atexit
 import select
 import socket
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -38,6 +39,8 @@ class Node:
         self.received: list[str] = []
         self.error: type[Exception] | None = None
         self._recovers = False
+        # Lets time pass before each reply.
+        self.delay: Callable[[], object] | None = None
 
     def lose(self, error: type[Exception] = redis.ConnectionError, once: bool = False) -> None:
         self.error, self._recovers = error, once
@@ -46,6 +49,8 @@ class Node:
         self.received += [b" ".join(command[:2]).decode(errors="replace")[:40] for command in commands]
         if any(command[0].upper() in (b"WAIT", b"WAITAOF") for command in commands):
             raise Failure("Your code sent WAIT. Never wait for a replica: it may be far behind.", symptom="waits")
+        if self.delay:
+            self.delay()
         if error := self.error:
             self.error = None if self._recovers else error
             raise error("This Redis does not answer.")
@@ -94,7 +99,7 @@ class Cluster:
     def reset(self) -> None:
         """Everything is up, empty and in step."""
         for node in self.nodes.values():
-            node.error = None
+            node.error = node.delay = None
         for pair in self.pairs.values():
             pair.primary.store.reset()
         self.catch_up()

@@ -5,6 +5,7 @@ import itertools
 import json
 import secrets
 import string
+import time
 from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
@@ -47,11 +48,13 @@ class Balancer:
 
 class Limiter:
     def __init__(self, limit: int) -> None:
-        self.limit = limit
+        self.limit, self.takes = limit, 0
         self.asked: list[str] = []
 
     def try_acquire(self, user: str) -> bool:
         self.asked.append(user)
+        if self.takes:
+            time.sleep(self.takes)
         return self.asked.count(user) <= self.limit
 
 

@@ -200,3 +200,11 @@ tidies_the_ratio:
   edits: |
     - reads_per_day = writes_per_day * read_ratio
     + reads_per_day = writes_per_day * round(read_ratio, 10)
+
+scales_the_servers:
+  feedback: |
+    You divide by `server_rps` before the load is complete. That quotient is seldom exact in floats, so multiplying it
+    can push an exact fit just over. Add up the load first, and divide last.
+  edits: |
+    - steady_servers=servers(writes_per_second + reads_per_second),
+    + steady_servers=math.ceil(writes_per_second / server_rps * (read_ratio + 1)),

@@ -282,3 +282,24 @@ remembers_errors_by_name:
     + except Exception as error:
     +     if not self.verdicts.setdefault(type(error).__name__, isinstance(error, OUTAGES)):
     +         raise
+
+catches_socket_errors:
+  feedback: |
+    You take an error of Python's own network modules for an outage. The Redis client turns those that it meets into its
+    own `ConnectionError`, so a bare one comes from other code. Catch only the errors of `redis`.
+  edits: |
+    = import math
+    + import socket
+
+    - except OUTAGES:
+    + except (*OUTAGES, socket.herror):
+
+some_outages_start_no_cooldown:
+  feedback: |
+    One subclass of `ConnectionError` gets the fallback's answer, but starts no cooldown, so the next call waits for
+    Redis again. Handle every outage in one `except` block.
+  edits: |
+    - except OUTAGES:
+    + except redis.MaxConnectionsError:
+    +     pass
+    + except OUTAGES:

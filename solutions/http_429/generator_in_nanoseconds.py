@@ -17,7 +17,7 @@ class RateLimitMiddleware:
         self.full_at: dict[str, int] = {}
 
     def __call__(self, env: WSGIEnvironment, respond: StartResponse) -> Iterator[bytes]:
-        chain = env.get("HTTP_X_FORWARDED_FOR", "").replace(",", " ").split() + [env["REMOTE_ADDR"]]
+        chain = [*filter(None, map(str.strip, env.get("HTTP_X_FORWARDED_FOR", "").split(","))), env["REMOTE_ADDR"]]
         while chain and chain[-1] in self.proxies:
             chain.pop()
         client = chain[-1] if chain else env["REMOTE_ADDR"]

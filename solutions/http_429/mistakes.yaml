@@ -236,14 +236,14 @@ believes_anyone--generator_in_nanoseconds:
   # Never asks whether the peer is a proxy.
   base: generator_in_nanoseconds.py
   edits: |
-    - chain = env.get("HTTP_X_FORWARDED_FOR", "").replace(",", " ").split() + [env["REMOTE_ADDR"]]
+    - chain = [*filter(None, map(str.strip, env.get("HTTP_X_FORWARDED_FOR", "").split(","))), env["REMOTE_ADDR"]]
     + chain = env.get("HTTP_X_FORWARDED_FOR", "").replace(",", " ").split()
 
 ignores_the_header--generator_in_nanoseconds:
   # Has no code for proxies.
   base: generator_in_nanoseconds.py
   edits: |
-    - chain = env.get("HTTP_X_FORWARDED_FOR", "").replace(",", " ").split() + [env["REMOTE_ADDR"]]
+    - chain = [*filter(None, map(str.strip, env.get("HTTP_X_FORWARDED_FOR", "").split(","))), env["REMOTE_ADDR"]]
     - while chain and chain[-1] in self.proxies:
     -     chain.pop()
     - client = chain[-1] if chain else env["REMOTE_ADDR"]
@@ -289,3 +289,48 @@ cuts_a_large_body:
   edits: |
     - return self.app(environ, start_response)
     + return [chunk[:65536] for chunk in self.app(environ, start_response)]
+
+gathers_the_body:
+  feedback: |
+    You read the app's whole body before you pass any of it on. A stream then never reaches the client, and the server
+    cannot close it. Return what `app` returns.
+  edits: |
+    - return self.app(environ, start_response)
+    + return [*self.app(environ, start_response)]
+
+hides_close:
+  feedback: |
+    You wrap the app's body in something that does not pass `close()` on, so a file or a stream stays open. Return what
+    `app` returns, or close it in a `finally`.
+  edits: |
+    - return self.app(environ, start_response)
+    + return (chunk for chunk in self.app(environ, start_response))
+
+websockets_are_free:
+  feedback: |
+    Some requests reach `app` without paying, because of their method or headers. Any client can send those. Charge
+    every request.
+  edits: |
+    - wait = self.take_token(self.client_of(environ))
+    + upgrade = environ.get("HTTP_UPGRADE") == "websocket"
+    + if upgrade and environ.get("HTTP_CONNECTION") == "keep-alive, Upgrade":
+    +     return self.app(environ, start_response)
+    + wait = self.take_token(self.client_of(environ))
+
+splits_on_more_than_commas:
+  feedback: |
+    You cut an entry at something other than a comma, or drop characters from inside it, so two clients become one. Split
+    on commas, and strip only the spaces around each entry.
+  edits: |
+    - for entry in reversed(header.split(",")):
+    + for entry in reversed(header.replace(",", " ").split()):
+
+drops_a_header:
+  feedback: |
+    You take a header out of the app's response. You may add headers, but all of the app's own must go out.
+  edits: |
+    - return self.app(environ, start_response)
+    + def respond(status, headers, exc_info=None):
+    +     kept = [pair for pair in headers if pair[0] != "Server"]
+    +     return start_response(status, kept, exc_info)
+    + return self.app(environ, respond)

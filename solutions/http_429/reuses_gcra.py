@@ -15,7 +15,7 @@ class RateLimitMiddleware:
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         peer = environ["REMOTE_ADDR"]
-        hops = [peer, *environ.get("HTTP_X_FORWARDED_FOR", "").replace(" ", "").split(",")[::-1]]
+        hops = [peer, *map(str.strip, environ.get("HTTP_X_FORWARDED_FOR", "").split(",")[::-1])]
         client = next((hop for hop in hops if hop and hop not in self.trusted), peer)
         decision = self.limiters[client].check()
         if decision.allowed:

@@ -393,3 +393,17 @@ knows_nodes_by_joined_names:
     +     self.rings[label] = list(self.points)
     + points = self.rings[label]
     + _, node = points[bisect.bisect(points, (position(key), "")) % len(points)]
+
+trims_node_names:
+  feedback: |
+    You tidy a node's name before you hash it. Two names that differ only in what you remove get the same points, and
+    one of them gets no keys. Hash the name as it is.
+  edits: |
+    - self.points.append((position(f"{node}#{number}"), node))
+    + name = node.removeprefix("redis://")
+    + self.points.append((position(f"{name}#{number}"), node))
+
+hashes_a_prefix--up_to_a_mark:
+  edits: |
+    - index = bisect.bisect(self.points, (position(key), ""))
+    + index = bisect.bisect(self.points, (position(key.partition("#")[0]), ""))

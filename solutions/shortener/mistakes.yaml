@@ -324,3 +324,43 @@ rests_a_failing_node:
     + self.strikes += client is shard.replica
     + if self.strikes == 25:
     +     self.rest_until = time.monotonic() + 30
+
+trusts_the_replica_after_an_outage:
+  feedback: |
+    After a few failed reads you stop asking the primary when the replica has a copy. The primary may be back with a
+    newer one. Ask both nodes on every read that the cache cannot answer.
+  edits: |
+    = new_code: Callable[[], str]
+    + rescues: int = 0
+
+    = replies, errors = [], []
+    + if self.rescues >= 3 and (reply := shard.replica.get(f"link:{code}")):
+    +     return [json.loads(reply)]
+
+    - if not replies:
+    + rescued = bool(errors) and any(replies)
+    + self.rescues = self.rescues + 1 if rescued else 0
+    + if not replies:
+
+time_from_before_the_limiter:
+  feedback: |
+    You read the clock before you ask the limiter, which may be slow, so the time that you write is old. Read
+    `time.time()` when you write it.
+  edits: |
+    - if not self.limiter.try_acquire(user):
+    + now = time.time()
+    + if not self.limiter.try_acquire(user):
+
+    - row = (code, user, time.time())
+    + row = (code, user, now)
+
+hurries_after_a_slow_primary:
+  feedback: |
+    When the primary is slow, you return its copy without asking the replica, which may have a newer one. Only an outage
+    excuses a node.
+  edits: |
+    - replies.append(client.get(f"link:{code}"))
+    + began = time.monotonic()
+    + replies.append(client.get(f"link:{code}"))
+    + if time.monotonic() - began > 1:
+    +     break
