@@ -73,6 +73,8 @@ WRONG = {
         "previous * weight * (weight > 0.001)",
     ),
     "a part of a microsecond": ("token_bucket", EARNED, f"(int({EARNED} * 1e6) / 1e6)"),
+    "a wait with a ceiling": ("leaky_bucket", "return leaves - now", "return min(leaves - now, float('9e9'))"),
+    "tiny steps are noise": ("token_bucket", EARNED, f"{EARNED} * ({EARNED} > 5e-5)"),
     "an interval in microseconds": ("gcra", "round(SECOND / rate)", "round(1e6 / rate) * 1000"),
 }
 RIGHT = {

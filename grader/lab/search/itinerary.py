@@ -4,8 +4,8 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 
+from grader.lab.search.composer import DAY, HORIZON, MILLISECOND, SMALL, Setting
 from grader.lab.search.edges import awkward_values, rarer_names, scattered_value
-from grader.lab.search.plans import DAY, HORIZON, MILLISECOND, SMALL, Setting
 from grader.lab.search.script import Script
 from grader.lab.search.settings import FEW, Space, largest, refilling, roomy, smallest, spread
 
@@ -112,7 +112,8 @@ def at_length(space: Space, calls: int, settings: list[Setting]) -> Iterator[Scr
 
 def at_size(space: Space, settings: list[Setting], thorough: bool, longest: int = FILLABLE) -> Iterator[Script]:
     """Settings of one size, which takes many calls to fill."""
-    (setting,) = spread(settings, (0.3,))
+    # At the largest sizes, it is the slowest pace that overflows something.
+    (setting,) = spread(settings, (1e7 if settings[0].size > LONG_RUN else 0.3,))
     # This much is played even when too few calls are left to fill it.
     yield space.plan(setting).start()
     if setting.size > longest:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+from grader.lab.search.composer import DAY, HORIZON, SMALL, Setting
 from grader.lab.search.itinerary import FILLABLE, LONG_RUN, at_length, at_size
-from grader.lab.search.plans import DAY, HORIZON, MILLISECOND, SMALL, Setting
 from grader.lab.search.script import Script
 from grader.lab.search.settings import FEW, Space, largest, refilling, roomy, smallest, spread
 from grader.lab.virtual.world import SECOND
@@ -14,6 +14,7 @@ PARTNERS = 2
 # Ticks in a second. The edges already show any that are coarser.
 COARSE_TICKS, FINE_TICKS = 10_000, 10**8
 MOST_BYTES_OF_NAMES = 2**26
+LEAST_GRACE = 1e-4
 
 
 def around(space: Space, numbers: Iterable[float], words: Sequence[str], longest: int) -> Iterator[Script]:
@@ -32,6 +33,7 @@ def around(space: Space, numbers: Iterable[float], words: Sequence[str], longest
                     yield from at_size(space, large, thorough=value != number, longest=longest)
         if space.traffic.servers == 1:
             yield from _as_time_unit(space, number, settings)
+            yield from _as_grace(space, number, settings)
             yield from _as_idle_time(space, number, settings)
             yield from _as_count_of_periods(space, number, settings)
             yield from _as_bytes_of_names(space, number, settings)
@@ -95,7 +97,7 @@ def _as_time_unit(space: Space, number: float, settings: list[Setting]) -> Itera
         yield space.plan(max(timed, key=lambda it: (it.period, it.size))).brim()
     if COARSE_TICKS <= ticks < FINE_TICKS:
         # Each poll loses most of a tick, until that is more than rounding.
-        polls, every = round(3 * space.traffic.slack * ticks / SECOND), MILLISECOND + round(0.99 * SECOND / ticks)
+        polls, every = round(3 * space.traffic.slack * ticks / SECOND), round(0.99 * SECOND / ticks)
         for index, span in enumerate(space.spans):
             if span.step:
                 continue
@@ -105,6 +107,14 @@ def _as_time_unit(space: Space, number: float, settings: list[Setting]) -> Itera
             for gap in 1000.99, 1000.01:
                 if found := [it for it in space.having(index, span.nearest(ticks / gap)) if it.size <= FILLABLE]:
                     yield space.plan(max(found, key=lambda it: it.size)).brim()
+
+
+def _as_grace(space: Space, number: float, settings: list[Setting]) -> Iterator[Script]:
+    """Code may take a call that is this near a threshold, in seconds or as a share of the wait, to be on it."""
+    if LEAST_GRACE <= number < 1:
+        for setting in spread([it for it in refilling(settings) if 1 < it.size <= FEW], (1, 600)):
+            for seconds in number, number * setting.gap:
+                yield space.plan(setting).just_off(0.9 * seconds * SECOND)
 
 
 def _as_idle_time(space: Space, seconds: float, settings: list[Setting]) -> Iterator[Script]:

@@ -1,74 +1,22 @@
-"""The traffic that is played on one setting. Each plan visits one kind of place where limiters break.
-
-A plan knows only the limiter's pace: that it admits about `size` requests in a `period`. Times are in nanoseconds.
-"""
+"""The traffic that is played on one setting. Each plan visits one kind of place where limiters break."""
 
 import math
 import random
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import pairwise, product
 
-from grader.lab.search.ranges import Range
-from grader.lab.search.script import Run, Script
-from grader.lab.timelines.history import Setup
+from grader.lab.search.composer import DAY, HORIZON, MILLISECOND, SMALL, Composer
+from grader.lab.search.script import Script
 from grader.lab.virtual.world import SECOND
 
-MILLISECOND = SECOND // 1000
-DAY = 86_400 * SECOND
-HORIZON = 3650 * DAY
-# Calls miss whole and half milliseconds, where a clock that is rounded to them could read either way.
-OFF_TICK = MILLISECOND // 4
 # The longer ones overflow a 32-bit count of milliseconds, signed and unsigned.
 PAUSES = (0, 25 * DAY, 50 * DAY, 400 * DAY)
-# Right code may be slow with more than this many calls, tokens or seconds.
-SMALL = 200
-LAST_PLACES = 12
-# Shares of a wait, by which calls miss its end.
-BLURS = (1.5e-8, 1e-6, 2e-3)
+LAST_PLACES = 13
 # Shares of a period, closer together at its ends.
 EBB = (0, 0.0005, 0.02, 0.5, 0.98, 0.9995, 1.0005)
 
 
-class Setting(NamedTuple):
-    setup: Setup
-    size: int
-    period: float
-
-    @property
-    def gap(self) -> float:
-        return self.period / max(self.size, 1)
-
-
-class Traffic(NamedTuple):
-    """What all the plans of one search share."""
-
-    # The arguments of a call. A range of text stands for a user, and a range of numbers for a cost.
-    args: tuple[object, ...]
-    slack: int
-    aligned: bool
-    servers: int
-
-    @property
-    def costs(self) -> Range | None:
-        return next((it for it in self.args if isinstance(it, Range) and not it.is_text), None)
-
-    @property
-    def names(self) -> Range | None:
-        return next((it for it in self.args if isinstance(it, Range) and it.is_text), None)
-
-
-class Plan:
-    def __init__(self, setting: Setting, traffic: Traffic) -> None:
-        self._setting, self._traffic, self._costs = setting, traffic, traffic.costs
-        self._size = setting.size
-        self._period = round(setting.period * SECOND) if math.isfinite(setting.period) else DAY
-        self._gap = self._period / max(self._size, 1)
-        # Far enough from a threshold that no rounding explains a wrong answer.
-        self._near = traffic.slack * 3 // 2 + 10_000
-        self._runs: list[Run] = []
-        self._now = OFF_TICK
-
+class Plan(Composer):
     def thresholds(self, number: int = 0) -> Script:
         """Empties the limiter, and calls just before and just after the moments at which room comes back."""
         size = self._size
@@ -173,6 +121,17 @@ class Plan:
         self._drain()
         return self._script()
 
+    def just_off(self, distance: float) -> Script:
+        """Comes back a little before and a little after each threshold. Neither may move the next one."""
+        for wait, offset in product((self._gap, self._period, self._period + self._gap), (-distance, distance)):
+            self._move_to((self._now // self._period + 3) * self._period)
+            start = self._now
+            self._drain()
+            self._move_to(start + wait + offset)
+            self._drain()
+            self._around(self._now + self._gap, shares=())
+        return self._script()
+
     def on_the_edge(self) -> Script:
         """Calls on each millisecond around a threshold. Either answer is right there, but not both at once."""
         self._drain()
@@ -248,7 +207,8 @@ class Plan:
         last, instants = min(self._size, LAST_PLACES), []
         self._take(self._size - last)
         for number in range(last):
-            self._move_to(min(self._near * (4**number - 1), self._period * (number + 1) / (last + 1)))
+            latest = self._period * (number + 1) / (last + 1)
+            self._move_to(min(self._near * (4**number - 1), latest) if number < last - 1 else latest)
             self._call()
             instants.append(self._now)
         for number, instant in enumerate(instants):
@@ -296,45 +256,3 @@ class Plan:
             self._around(emptied + period + gap)
             self._around(emptied + 2 * period)
             self._drain()
-
-    def _around(self, threshold: float, cost: int = 1, further: int = 0, shares: Sequence[float] = BLURS) -> None:
-        """Closes in on a threshold, and moves away again. Large numbers blur it, so the steps are of several sizes."""
-        distances: list[float] = [self._near + further]
-        wider = (cost * self._gap * share for share in shares)
-        distances += [it for it in wider if it > 2 * distances[0]]
-        for offset in (*(-it for it in reversed(distances)), *distances):
-            if threshold + offset > self._now and self._move_to(threshold + offset):
-                self._call(cost=cost)
-
-    def _move_to(self, instant: float) -> bool:
-        if instant < HORIZON:
-            self._now = max(self._now, round(instant / MILLISECOND) * MILLISECOND + OFF_TICK)
-        return instant < HORIZON
-
-    def _drain(self) -> None:
-        self._take(self._size)
-        self._call(calls=2)
-
-    def _take(self, amount: int, name: str = "ann") -> None:
-        if not self._costs:
-            self._call(calls=amount, name=name)
-        elif amount > 0:
-            self._call(cost=amount, name=name)
-
-    def _call(
-        self, calls: int = 1, gap: int = 0, cost: int = 1, name: str = "ann", first_user: int | None = None
-    ) -> None:
-        if calls > 0:
-            args = tuple(
-                it if not isinstance(it, Range) else name if it.is_text else max(min(cost, it.most), it.least)
-                for it in self._traffic.args
-            )
-            run = Run(self._now + gap, args, calls, gap, len(self._runs) % self._traffic.servers, first_user)
-            self._runs.append(run)
-            self._now = run.end
-
-    def _script(self) -> Script:
-        alignment = self._period if self._traffic.aligned else 0
-        script = Script((self._setting.setup,) * self._traffic.servers, tuple(self._runs), alignment)
-        largest = max(script.calls, self._size, self._now / self._gap, self._now / SECOND)
-        return script._replace(is_large=largest > SMALL)

@@ -7,8 +7,8 @@ from typing import Any
 
 from grader.lab.failures import Failure
 from grader.lab.search import itinerary, leads
+from grader.lab.search.composer import OFF_TICK, Traffic
 from grader.lab.search.edges import rarer_names
-from grader.lab.search.plans import OFF_TICK, Traffic
 from grader.lab.search.probe import LONGEST_WORD, Branch, Hints
 from grader.lab.search.ranges import Range, Ranges
 from grader.lab.search.referee import Referee
@@ -104,8 +104,9 @@ class Search:
         __tracebackhide__ = True
         compared = _worth_trying([*self._hints.thresholds, *self._hints.moduli])
         unusual = [it for it in numbers if it > LARGEST_TOLERANCE and (it not in UNITS or it in compared)]
-        if unusual or _never_run(rig):
+        if self.numbers() or _never_run(rig):
             tour.play(leads.at_the_limits(space), calls // 2)
+        if unusual or _never_run(rig):
             tour.play(leads.among_others(space, [it for it in unusual if it >= SMALLEST_THRESHOLD]), 2 * calls)
             tour.play(walks(space, unusual or numbers), 2 * calls)
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any
 
-from grader.lab.search.plans import Plan, Setting, Traffic
+from grader.lab.search.composer import Setting, Traffic
+from grader.lab.search.plans import Plan
 from grader.lab.search.ranges import Range
 from grader.lab.timelines.history import Setup
 

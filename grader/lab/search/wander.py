@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from grader.lab.search.composer import HORIZON, MILLISECOND, Composer, Setting
 from grader.lab.search.edges import scattered_value
 from grader.lab.search.itinerary import FILLABLE
-from grader.lab.search.plans import HORIZON, MILLISECOND, Plan, Setting
 from grader.lab.search.ranges import Range
 from grader.lab.search.script import Script
 from grader.lab.search.settings import FEW, Space
@@ -33,7 +33,7 @@ def _value(span: Range, number: float, rng: random.Random) -> Any:
     return span.nearest(rng.choice(own if own and rng.random() < 0.4 else plain))
 
 
-class Walk(Plan):
+class Walk(Composer):
     def __init__(self, setting: Setting, space: Space, number: float, rng: random.Random) -> None:
         super().__init__(setting, space.traffic)
         self._number, self._rng, self._users = number, rng, space.users
