@@ -1,5 +1,6 @@
 """Rules that the Redis limiters have in common."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import count, permutations
 
@@ -12,6 +13,8 @@ ALIKE = ["ann", "Ann", "ann ", "ann:1", "ann_1", "ann1", "{ann}", "a*", "o'ann\"
 PROBE = "zoe"
 MOST_GAPS = 24
 MOST_DENIALS = 1024
+# Seconds that a command and its reply take on a slow line. They differ, so that their midpoint is off too.
+WAY_OUT, WAY_BACK = 0.01, 0.03
 # The most calls that each of many users makes.
 MOST_CALLS_EACH = 128
 # The length of a visitor's name, which is enough for a leak to show.
@@ -127,6 +130,71 @@ def bears_a_late_reply(servers, one_in_ten: Setup, denials: int = 0) -> None:
             )
             told = "The last two calls should be False and True. A reply tells how things stood when Redis sent it."
             raise Failure(Excerpt(described(one_in_ten), lines), told, symptom="late reply")
+
+
+def bears_a_slow_start(servers, one_in_ten: Callable[..., Setup]) -> None:
+    """`one_in_ten(at=t)` is made at t. Whatever it learns about the time over a slow line is a little off."""
+    __tracebackhide__ = True
+    running, store, ran_at = servers.start([one_in_ten(at=1), one_in_ten(at=5)]), servers.store, []
+
+    def way_out():
+        clock.advance(WAY_OUT * (len(ran_at) < MOST_GAPS))
+
+    def way_back(*_):
+        ran_at.append(clock.now)
+        clock.advance(WAY_BACK * (len(ran_at) < MOST_GAPS))
+
+    usual = store.before_step, store.after_step
+    store.before_step, store.after_step = way_out, way_back
+    try:
+        running.interrupt(call("bob", at=1), 0, way_out)
+    finally:
+        store.before_step, store.after_step = usual
+    now = clock.now
+    script = [
+        (call("ann", at=now), Y),
+        (call("bob", at=max(ran_at, default=now) + 10.003), Y),
+        (call("ann", at=now + 9.997, on=1), N),
+        (call("ann", at=now + 10.003, on=1), Y),
+    ]
+    lines = [
+        f"A starts at 1 s. Its commands take {WAY_OUT} s to arrive, and their replies {WAY_BACK} s",
+        f"A.try_acquire('bob') ends at {now:.3f} s. From here on, nothing is delayed",
+    ]
+    for step, right in sorted(script, key=lambda line: line[0].at):
+        (answer,) = running.play([step])
+        lines.append(f"{'AB'[step.on]}.try_acquire({step.args[0]!r}) at {step.at:.3f} s is {format_answer(answer)}")
+        if answer is not right:
+            told = f"The last call should be {right}. An earlier reply and your own clock do not give Redis's time."
+            raise Failure(Excerpt(described(one_in_ten()), tuple(lines)), told, symptom="slow start")
+
+
+def bears_a_flush_in_mid_call(servers, one_each: Setup) -> None:
+    """A plain call comes before each flush, since even `register_script` does not survive two in one call."""
+    __tracebackhide__ = True
+    running, flush = servers.start([one_each]), partial(servers.store.admin, "SCRIPT", "FLUSH")
+    for gap in range(2, MOST_GAPS, 2):
+        running.play([call(f"bob{gap}")])
+        step, told = call(f"ann{gap}"), f"Redis forgot its scripts just before command {gap // 2 + 1} of this call."
+        try:
+            answer, sent = running.interrupt(step, gap, flush)
+        except Failure as failure:
+            raise Failure(*failure.evidence, told, symptom="flush in mid-call") from None
+        if sent is None:
+            return
+        if (answers := [answer, *running.play([step])]) != [Y, N]:
+            outcome = f"It and the same user's next should be True and False. Yours: {answers}."
+            raise Failure(Excerpt(described(one_each), tuple(sent)), told, outcome, symptom="flush in mid-call")
+
+
+def bears_clocks_that_agree(servers, two_each: Setup) -> None:
+    """Servers whose clocks read the same make the same ids from them. Call this last in a check."""
+    __tracebackhide__ = True
+    servers.synchronise_clocks()
+    try:
+        servers.replay.example([two_each] * 2, [call("ann", on=on) for on in (0, 1, 0)], [Y, Y, N])
+    except Failure as failure:
+        raise Failure(*failure.evidence, "Here the two servers' clocks happen to agree.", symptom="twins") from None
 
 
 def bears_a_late_reply_in_a_flood(servers, search, one_in_ten: Setup) -> None:

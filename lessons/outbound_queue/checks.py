@@ -18,6 +18,8 @@ from lessons.outbound_queue.rules import EARLY, seconds
 LIMITS = [(1, 2000), (1, 200), (300, 60_000), (100, 60_000), (7, 333), (5000, 3)]
 MONTH = 30 * 86_400
 LONGEST_LIFE, MS_PER_MINUTE = 2**16, 60_000
+# Just more than the 1 ms by which a job may start early.
+NARROW = 0.0014
 UNITS = {60, 1000, MS_PER_MINUTE}
 ERRORS = [
     *BUILT_IN_ERRORS,
@@ -38,6 +40,17 @@ def play(restart_student, driver, run_async):
 
 def is_near(got, expected):
     return isinstance(got, Number) and math.isclose(got, expected, rel_tol=1e-9)
+
+
+def near_misses(example, queue):
+    """Starts come a `NARROW` time apart, and then a line of jobs that much too soon. Any wider tolerance shows."""
+    __tracebackhide__ = True
+    starts = [0.0137 + number * NARROW for number in range(queue.max_jobs)]
+    free = starts[0] + queue.window
+    example(queue, [*starts, *[max(free - NARROW, starts[-1])] * queue.max_jobs])
+    if queue.max_jobs == 1:
+        # The machine wakes a job that much too late.
+        example(queue, starts * 3, pause=(free - NARROW, free + NARROW))
 
 
 @behaviour
@@ -171,8 +184,10 @@ def test_ranges(play, search, ranges):
     # Times that fall apart when they are rounded to tenths or hundredths of a second.
     for duration_ms in [*ranges.duration_ms.edges, 333, 2010, 2019, 1004, 1996]:
         example(Queue(2, duration_ms), [0.0137] * 5)
-    for wait in 0.002, 0.004, 0.02:
-        example(Queue(1, 1000), [0, 1 - wait])
+        near_misses(example, Queue(2, duration_ms))
+    example(Queue(1, 1000), [0, 0, 0.25, 0.5, 0.5], one_function=True)
+    for max_jobs, duration_ms in product((1, past_own_numbers(search, ranges.jobs, 12)), (60_000, MONTH * 1000)):
+        near_misses(example, Queue(max_jobs, duration_ms))
     example(Queue(2, 1000), [Job(takes=MONTH), Job(takes=MONTH, raises=ApiError), 0, *[MONTH + 0.0137] * 3])
     # A worker that gives up after some idle seconds must not lose the job that comes just then.
     for idle in (number for number in search.numbers() if 0.1 <= number <= MONTH):

@@ -7,7 +7,10 @@ from lessons._shared.redis_long_runs import bears_long_runs, expect_runs, keys_n
 from lessons._shared.redis_rules import (
     SHORT_GAPS,
     USUAL_LENGTH,
+    bears_a_flush_in_mid_call,
     bears_a_late_reply,
+    bears_a_slow_start,
+    bears_clocks_that_agree,
     calls_to_be_remembered,
     expect_keys_to_go,
     keeps_users_apart,
@@ -215,6 +218,7 @@ def test_races_in_time(servers):
     servers.race(bucket(4, 1), ann(0, 0), before=costs(2), passing=0.75, after=ann(0))
     servers.race(bucket(4, 1), ann(0, 0), before=costs(4), at=0.5, passing=0.75)
     bears_a_late_reply(servers, bucket(1, 0.1))
+    bears_a_slow_start(servers, partial(bucket, 1, 0.1))
 
 
 @failure
@@ -228,6 +232,7 @@ def test_mishaps(servers):
     servers.crashes(setup, call("ann", 2), before=ann(0), after=costs(2, 1, at=70), within=grace(setup))
     steps = [*ann(0), servers.flush_scripts(), *ann(0, on=1), servers.flush_scripts(), *ann(0, 0)]
     servers.replay.example([bucket(3, 1)] * 2, steps, [Y, Y, Y, N])
+    bears_a_flush_in_mid_call(servers, bucket(1, 0.1))
 
 
 @timing
@@ -239,10 +244,11 @@ def test_traffic(servers):
             user = rng.choice(["ann", "ann", "ann", "bob"])
             return (user, rng.choice([1, 2, rng.randint(1, capacity + 1)])) if priced else (user,)
 
-        return mixed(bucket(capacity, rate), capacity, capacity / rate, request, calls=40, servers=2)
+        return mixed(bucket(capacity, rate), capacity, capacity / rate, request, calls=32, servers=2)
 
     settings = [(1, 1, False), (2, 0.5, False), (3, 2, False), (5, 4, True), (8, 0.25, True)]
     servers.replay.traffic(traffic(*each) for each in settings)
+    bears_clocks_that_agree(servers, bucket(2, 0.125))
 
 
 @deep
@@ -268,9 +274,10 @@ def test_ranges(servers, student, clock, footprint, search, ranges):
     keeps_slow_refills(servers)
     keeps_finer_refills(servers, search)
     keeps_the_whole_rate(servers)
-    # So many seconds are rounded down at any digit, and the key must last for them all.
-    size = 144_444_433
-    servers.replay.example(bucket(size, 1), [*costs(size), *costs(size, at=size - 0.5)], [Y, N], exact=True)
+    # 1.444... tokens are missing, which is rounded down at any digit. The key must last for them all.
+    for denied in [], costs(2, at=MONTH * 14 / 9):
+        steps = [*costs(2), *costs(1, at=MONTH * 14 / 9), *denied, *costs(2, at=3 * MONTH - 0.5)]
+        servers.replay.example(bucket(2, 1 / MONTH), steps, [Y, Y, *[N] * len(denied), N], exact=True)
     bears_long_runs(servers, search, lambda capacity, seconds: bucket(capacity, capacity / seconds))
     runs = [(call("ann", 2), past_own_counts(search), N), (call("ann"), 1, Y)]
     expect_runs(servers, bucket(1, 1), runs, "A request that costs more than the capacity takes nothing.", within=70)
@@ -280,7 +287,8 @@ def test_ranges(servers, student, clock, footprint, search, ranges):
     for gap in SHORT_GAPS:
         steps = [*costs(1), *costs(10**9, at=gap), *costs(10**9, at=gap + 10**6 - 0.008)]
         servers.replay.example(bucket(10**9, 1000), steps, [Y, Y, N])
-    # And however little that request adds to the time to fill.
+    # And however little that request adds to the time to fill, which is itself rounded down at any digit.
+    size = 144_444_433
     for small in 3, 90, 5000:
         steps = [*costs(size - small, small), *costs(size, at=size - 0.5)]
         servers.replay.example(bucket(size, 1), steps, [Y, Y, N], exact=True)

@@ -3,11 +3,21 @@ from itertools import product
 
 from grader.checks import Subject, behaviour, call, concurrency, deep, kind, main_point, memory, output, timing
 from lessons._shared import models
-from lessons._shared.redis_long_runs import FEW, bears_long_runs, ids_never_repeat, keys_never_repeat, past_own_counts
+from lessons._shared.redis_long_runs import (
+    FEW,
+    bears_long_runs,
+    expect_runs,
+    ids_never_repeat,
+    keys_never_repeat,
+    past_own_counts,
+)
 from lessons._shared.redis_rules import (
     SHORT_GAPS,
+    bears_a_flush_in_mid_call,
     bears_a_late_reply,
     bears_a_late_reply_in_a_flood,
+    bears_a_slow_start,
+    bears_clocks_that_agree,
     calls_to_be_remembered,
     expect_keys_to_go,
     keeps_retrying,
@@ -57,6 +67,8 @@ def test_slides(servers):
     # Just over 2 ms from the edge, after calls whose times a coarser clock rounds down or up.
     for at in 0.0999, 0.0049, 0.0001:
         example(log(2, 1), ann(at, 0.5, at + 0.9979, at + 1.0021), [Y, Y, N, Y], exact=True)
+    # And just over 2 ms after another request, whose time it must not take for its own.
+    example(log(2, 1), ann(0, 0.0021, 1, 1), [Y, Y, Y, N], exact=True)
     example(log(1, 30 * DAY), ann(0, 30 * DAY - 1, 30 * DAY + 1), [Y, N, Y])
     # This user always has an entry that counts, for longer than any one expiry may be.
     steady = [at for step in range(1, 15) for at in (step * 50, step * 50 + 1)]
@@ -83,7 +95,7 @@ def test_same_instant(servers):
     example([log(2, 10)] * 2, [*ann(0), *ann(0, on=1), *ann(0)], [Y, Y, N])
     # Two entries leave microseconds apart, so the two that replace them find the log at the same size.
     example(log(3, 10), ann(1, 1.00002, 6, 11.00001, 11.00003, 11.00004), [*[Y] * 5, N])
-    example(log(130, 60), ann(*[0] * 131), [*[Y] * 130, N])
+    bears_clocks_that_agree(servers, log(2, 10))
 
 
 @memory
@@ -149,6 +161,7 @@ def test_races_in_time(servers):
     servers.race(log(1, 10), ann(0, 0), passing=1.5)
     servers.race(log(2, 10), ann(0, 0), before=ann(0, 5), at=9, passing=2)
     bears_a_late_reply(servers, log(1, 10))
+    bears_a_slow_start(servers, partial(log, 1, 10))
 
 
 @failure
@@ -161,6 +174,7 @@ def test_mishaps(servers):
     servers.crashes(setup, call("ann", at=40), before=ann(0), after=ann(70, 71, 101), within=grace(setup))
     steps = [*ann(0), servers.flush_scripts(), *ann(1, on=1), servers.flush_scripts(1), *ann(2, 3)]
     servers.replay.example([log(3, 10)] * 2, steps, [Y, Y, Y, N])
+    bears_a_flush_in_mid_call(servers, log(1, 10))
 
 
 @timing
@@ -186,10 +200,11 @@ def test_lost_races(servers, ranges):
 def test_ranges(servers, student, clock, footprint, search, ranges):
     """The rules hold over the whole of the fine print's ranges."""
     search(log(ranges.limit, ranges.window), call(ranges.user), pace=per_window, on=servers, calls=1450)
-    # In a log this long, short random members collide.
+    # In a log this long, short random members collide, and times may be kept more roughly.
     most = ranges.limit.most
-    search.total(log(most, 3600), call("ann"), every=0, calls=most + 1, between=(most, most), on=servers)
-    expect_keys_to_go(servers, grace(log(most, 3600)), f"One user fills RedisSlidingLog(client, {most}, 3600).")
+    runs = [(call("ann", at=0.9999), most, Y), (call("ann", at=3600.9978), 1, N)]
+    why = "However long the log, each request has an entry of its own, which counts for a whole window."
+    expect_runs(servers, log(most, 3600), runs, why, within=grace(log(most, 3600)))
     ids_never_repeat(servers, search, log)
     bears_long_runs(servers, search, log)
     keeps_wide_names_apart(servers, log(1, 10), ranges.user.most, within=160)

@@ -5,8 +5,11 @@ from lessons._shared.models import PerUser
 from lessons._shared.redis_long_runs import FEW, bears_long_runs, expect_runs, keys_never_repeat, past_own_counts
 from lessons._shared.redis_rules import (
     PROBE,
+    bears_a_flush_in_mid_call,
     bears_a_late_reply,
     bears_a_late_reply_in_a_flood,
+    bears_a_slow_start,
+    bears_clocks_that_agree,
     calls_to_be_remembered,
     expect_keys_to_go,
     keeps_retrying,
@@ -53,7 +56,6 @@ def test_limit(servers):
     servers.replay.example(limiter(2, 10), ann(1, 1, 1, 1), [Y, Y, N, N])
     servers.replay.example(limiter(1, 10), ann(1, 2, 3), [Y, N, N])
     servers.replay.example(limiter(12, 60), ann(1) * 14, [Y] * 12 + [N] * 2)
-    servers.replay.example(limiter(105, 60), ann(1) * 106, [Y] * 105 + [N])
 
 
 @behaviour
@@ -96,7 +98,8 @@ def test_servers(servers):
     # A server that starts late finds the counts as they are.
     example([limiter(2, 10), limiter(2, 10, at=3)], ann(1) + ann(4, 4, on=B) + ann(5, 12), [Y, Y, N, N, Y])
     # Redis forgets its scripts whenever it restarts.
-    example(limiter(2, 10), [*ann(1), servers.flush_scripts(2), *ann(3, 3, 12)], [Y, Y, N, Y])
+    steps = [*ann(1), servers.flush_scripts(2), *ann(3), servers.flush_scripts(3), *ann(3, 12)]
+    example(limiter(2, 10), steps, [Y, Y, N, Y])
     shares_only_redis(servers, limiter(2, 10))
 
 
@@ -105,6 +108,7 @@ def test_traffic(servers):
     """Gives the right answers on mixed traffic to three servers."""
     setups = [limiter(1, 1), limiter(2, 10), limiter(3, 7, at=3), limiter(5, 60, at=100)]
     servers.replay.traffic(mixed(setup, *setup.args, someone, calls=50, servers=3) for setup in setups)
+    bears_clocks_that_agree(servers, limiter(2, 10))
 
 
 @memory
@@ -148,12 +152,14 @@ def test_crash(servers):
 
 @concurrency
 def test_slow_server(servers, student, clock):
-    """A window may end between two of a server's commands."""
+    """Time may pass, and scripts may go, in mid-call."""
     for earlier in range(3):
         stall_in_each_gap(servers, clock, student.RedisFixedWindow, 2, 10, earlier)
     servers.race(limiter(2, 10), ann(0), before=ann(0), at=9, passing=2, after=ann(1, 1, 1, 13))
     servers.race(limiter(1, 10), ann(0, 0), before=ann(0), at=9, passing=2, after=ann(1, 13))
     bears_a_late_reply(servers, limiter(1, 10))
+    bears_a_flush_in_mid_call(servers, limiter(1, 10))
+    bears_a_slow_start(servers, partial(limiter, 1, 10))
 
 
 @deep

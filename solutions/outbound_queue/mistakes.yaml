@@ -463,3 +463,31 @@ tidies_in_whole_seconds:
     + self.jobs += 1
     + if self.jobs == 1500 and int(self.starts[0] + self.window) <= time.monotonic():
     +     self.starts.popleft()
+
+skips_a_short_wait:
+  feedback: |
+    You skip a wait that is short beside `duration_ms`. When that is long, the job starts well before its turn. Sleep
+    for whatever time is left.
+  edits: |
+    - await asyncio.sleep(free_at - time.monotonic())
+    + if free_at - time.monotonic() > self.window / 10**7:
+    +     await asyncio.sleep(free_at - time.monotonic())
+
+logs_close_starts_as_one:
+  feedback: |
+    A start that comes soon after another is logged with the earlier time, so it leaves the window too soon. Log each
+    start at the time when it happened.
+  edits: |
+    - self.starts.append(time.monotonic())
+    + now = time.monotonic()
+    + is_close = self.starts and now - self.starts[-1] < 0.003
+    + self.starts.append(self.starts[-1] if is_close else now)
+
+forgets_after_a_pause:
+  feedback: |
+    After a long pause you forget starts that still count. `duration_ms` may be a month, and only a start that is older
+    than that can go.
+  edits: |
+    = async with self.line:
+    +     if self.starts and time.monotonic() - self.starts[-1] > 1_000_000:
+    +         self.starts.clear()

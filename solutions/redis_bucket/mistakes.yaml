@@ -260,3 +260,12 @@ skips_small_renewals:
     + if redis.call('TTL', KEYS[1]) < need * 0.9999 then
     +   redis.call('EXPIRE', KEYS[1], need)
     + end
+
+expiry_ignores_fractions:
+  feedback: |
+    You work out the expiry from a rounded number of tokens. At a slow rate, part of a token takes days, and the key
+    goes before its bucket is full. Round only the seconds, and round them up.
+  edits: |
+    - redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate))
+    + local missing = math.ceil((capacity - tokens + cost) * 100 - 0.5) / 100
+    + redis.call('EXPIRE', KEYS[1], math.ceil(missing / rate) + 30)

@@ -296,3 +296,57 @@ keeps_offenders:
     = if redis.call('ZCARD', KEYS[1]) >= limit then
     +   local tally = 'denials:' .. KEYS[1]
     +   if redis.call('INCR', tally) < 25 then redis.call('EXPIRE', tally, window) else redis.call('PERSIST', tally) end
+
+ids_from_own_clock:
+  feedback: |
+    Your members are made from the server's clock and a count. Two servers can have the same of both, and then one
+    entry overwrites the other. Use a random id.
+  edits: |
+    - import uuid
+    + import itertools
+    + import time
+
+    = self.window = window
+    + self.ids = itertools.count(int(time.time()) << 32)
+
+    - args = [self.limit, self.window, uuid.uuid4().hex]
+    + args = [self.limit, self.window, next(self.ids)]
+
+works_out_redis_time:
+  feedback: |
+    You ask Redis the time, and go on from there by your own clock. The reply took a while to arrive, so every later
+    time is off by that much. Read `TIME` for each request.
+  edits: |
+    = import uuid
+    + import time
+
+    - local now = tonumber(clock[1]) * 1000000 + tonumber(clock[2])
+    + local now = tonumber(ARGV[4])
+
+    = self.window = window
+    + seconds, micros = client.time()
+    + self.ahead = seconds * 10**6 + micros - time.monotonic_ns() // 1000
+
+    = args = [self.limit, self.window, uuid.uuid4().hex]
+    + args.append(time.monotonic_ns() // 1000 + self.ahead)
+
+logs_close_requests_as_one:
+  feedback: |
+    A request that comes soon after another is logged with the earlier time, so it leaves the window too soon. Give each
+    entry the time of its own request.
+  edits: |
+    - redis.call('ZADD', KEYS[1], now, ARGV[3])
+    + local last = tonumber(redis.call('ZRANGE', KEYS[1], -1, -1, 'WITHSCORES')[2])
+    + redis.call('ZADD', KEYS[1], last and now - last < 4000 and last or now, ARGV[3])
+
+loads_before_each_call:
+  feedback: |
+    You load the script and then run it, but Redis may forget it between those two commands. Load it again when
+    `NoScriptError` tells you to, as `register_script` does.
+  edits: |
+    - self.admit = client.register_script(ADMIT)
+    + self.client = client
+
+    - return bool(self.admit(keys=[f"log:{user}"], args=args))
+    + sha = self.client.script_load(ADMIT)
+    + return bool(self.client.evalsha(sha, 1, f"log:{user}", *args))
