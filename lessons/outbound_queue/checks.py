@@ -42,15 +42,15 @@ def is_near(got, expected):
     return isinstance(got, Number) and math.isclose(got, expected, rel_tol=1e-9)
 
 
-def near_misses(example, queue):
+def near_misses(play, queue):
     """Starts come a `NARROW` time apart, and then a line of jobs that much too soon. Any wider tolerance shows."""
     __tracebackhide__ = True
-    starts = [0.0137 + number * NARROW for number in range(queue.max_jobs)]
-    free = starts[0] + queue.window
-    example(queue, [*starts, *[max(free - NARROW, starts[-1])] * queue.max_jobs])
+    first = [Job(0.0137 + number * NARROW) for number in range(queue.max_jobs)]
+    free = first[0].at + queue.window
+    play.never("early", queue, first + [Job(max(free - NARROW, first[-1].at))] * queue.max_jobs, is_large=True)
     if queue.max_jobs == 1:
         # The machine wakes a job that much too late.
-        example(queue, starts * 3, pause=(free - NARROW, free + NARROW))
+        play.never("early", queue, first * 3, pause=(free - NARROW, free + NARROW), is_large=True)
 
 
 @behaviour
@@ -127,8 +127,8 @@ def test_overlap(play):
     play.example(Queue(1, 1000), [Job(takes=10), Job(takes=5), Job(1.5, takes=0.5), 2.5])
     # The first job ends in the middle of a short wait, and then just after one.
     for wait in (1 / 64, 1 / 512):
-        play.never_freezes(Queue(1, 1000), [Job(takes=1 - wait / 2), Job(1 - wait)])
-    play.never_freezes(Queue(1, 1000), [Job(takes=1 + 1 / 4096), Job()])
+        play.never("freezes", Queue(1, 1000), [Job(takes=1 - wait / 2), Job(1 - wait)])
+    play.never("freezes", Queue(1, 1000), [Job(takes=1 + 1 / 4096), Job()])
 
 
 @behaviour
@@ -184,10 +184,13 @@ def test_ranges(play, search, ranges):
     # Times that fall apart when they are rounded to tenths or hundredths of a second.
     for duration_ms in [*ranges.duration_ms.edges, 333, 2010, 2019, 1004, 1996]:
         example(Queue(2, duration_ms), [0.0137] * 5)
-        near_misses(example, Queue(2, duration_ms))
+        near_misses(play, Queue(2, duration_ms))
+    for wait in 0.002, 0.004, 0.02:
+        example(Queue(1, 1000), [0, 1 - wait])
     example(Queue(1, 1000), [0, 0, 0.25, 0.5, 0.5], one_function=True)
-    for max_jobs, duration_ms in product((1, past_own_numbers(search, ranges.jobs, 12)), (60_000, MONTH * 1000)):
-        near_misses(example, Queue(max_jobs, duration_ms))
+    counts = [int(it) for it in search.numbers() if 2 <= it <= ranges.max_jobs.most and it not in UNITS]
+    for max_jobs, duration_ms in product((1, min(max([2, *counts]) + 10, ranges.jobs.most)), (60_000, MONTH * 1000)):
+        near_misses(play, Queue(max_jobs, duration_ms))
     example(Queue(2, 1000), [Job(takes=MONTH), Job(takes=MONTH, raises=ApiError), 0, *[MONTH + 0.0137] * 3])
     # A worker that gives up after some idle seconds must not lose the job that comes just then.
     for idle in (number for number in search.numbers() if 0.1 <= number <= MONTH):
@@ -207,7 +210,7 @@ def test_ranges(play, search, ranges):
     limit = past_own_numbers(search, ranges.max_jobs, 1100)
     example(Queue(limit, 60_000), [number // crowd for number in range(limit + 1)])
     # Each count in the source is passed just before the oldest start runs out, so a rough tidying of the log shows.
-    if counts := [int(it) for it in search.numbers() if 2 <= it <= ranges.max_jobs.most and it not in UNITS]:
+    if counts:
         limit, free = min(max(counts) + 2, ranges.max_jobs.most), 0.0137 + 60.936
         rush = [free - 0.006 + number // crowd / 5000 for number in range(1, limit)]
         example(Queue(limit, 60_936), [0.0137, *rush, free - 0.004])

@@ -39,10 +39,10 @@ class Harness:
         if case := self._play(history):
             raise self._failure(case, _symptom(case))
 
-    def never_freezes(self, queue: Queue, jobs: Iterable[Job]) -> None:
-        """Judges only whether the loop is blocked, so the times may be finer than right code rounds to."""
-        case = self._play(History((queue,), tuple(jobs)))
-        if case and case.breach.rule == "freezes":
+    def never(self, rule: str, queue: Queue, jobs: Iterable[Job], **options: Any) -> None:
+        """Judges only this rule, so the times may be finer than right code rounds to."""
+        case = self._play(History((queue,), tuple(jobs), **options))
+        if case and case.breach.rule == rule:
             raise self._failure(case, _symptom(case))
 
     def traffic(self, queue: Queue) -> None:

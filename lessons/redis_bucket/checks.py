@@ -274,7 +274,10 @@ def test_ranges(servers, student, clock, footprint, search, ranges):
     keeps_slow_refills(servers)
     keeps_finer_refills(servers, search)
     keeps_the_whole_rate(servers)
-    # 1.444... tokens are missing, which is rounded down at any digit. The key must last for them all.
+    # So many seconds are rounded down at any digit, and the key must last for them all.
+    size = 144_444_433
+    servers.replay.example(bucket(size, 1), [*costs(size), *costs(size, at=size - 0.5)], [Y, N], exact=True)
+    # So are the 1.444... tokens that are missing here.
     for denied in [], costs(2, at=MONTH * 14 / 9):
         steps = [*costs(2), *costs(1, at=MONTH * 14 / 9), *denied, *costs(2, at=3 * MONTH - 0.5)]
         servers.replay.example(bucket(2, 1 / MONTH), steps, [Y, Y, *[N] * len(denied), N], exact=True)
@@ -287,8 +290,7 @@ def test_ranges(servers, student, clock, footprint, search, ranges):
     for gap in SHORT_GAPS:
         steps = [*costs(1), *costs(10**9, at=gap), *costs(10**9, at=gap + 10**6 - 0.008)]
         servers.replay.example(bucket(10**9, 1000), steps, [Y, Y, N])
-    # And however little that request adds to the time to fill, which is itself rounded down at any digit.
-    size = 144_444_433
+    # And however little that request adds to the time to fill.
     for small in 3, 90, 5000:
         steps = [*costs(size - small, small), *costs(size, at=size - 0.5)]
         servers.replay.example(bucket(size, 1), steps, [Y, Y, N], exact=True)
