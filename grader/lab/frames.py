@@ -43,7 +43,11 @@ def is_subject_module(module: object) -> bool:
 
 
 def line_of(code: CodeType, number: int | None) -> Line:
-    return Line(adopted.get(code.co_filename) or code.co_filename.removeprefix(PREFIX), number or code.co_firstlineno)
+    return line_in(code.co_filename, number or code.co_firstlineno)
+
+
+def line_in(path: str, number: int) -> Line:
+    return Line(adopted.get(path) or path.removeprefix(PREFIX), number)
 
 
 def module_of(frame: FrameType) -> str:

@@ -1,6 +1,7 @@
 """The reference model. It never forgets a bucket, since forgetting may not change an answer."""
 
 from collections import defaultdict
+from functools import partial
 
 from lessons._shared.models import TokenBucket
 
@@ -11,7 +12,8 @@ class LayeredLimiter:
     def __init__(self, per_endpoint: dict[str, Limit], per_ip: Limit, overall: Limit) -> None:
         self.per_endpoint = per_endpoint
         self.users: dict[tuple[str, str], TokenBucket] = {}
-        self.addresses: dict[str, TokenBucket] = defaultdict(lambda: TokenBucket(*per_ip))
+        # No lambda, so that the driver can copy a model as it does a limiter.
+        self.addresses: dict[str, TokenBucket] = defaultdict(partial(TokenBucket, *per_ip))
         self.overall = TokenBucket(*overall)
         self.tightest: dict[tuple[str, str, str], TokenBucket] = {}
 

@@ -5,6 +5,7 @@ diagnosis runs the checks again on the known mistakes.
 """
 
 import math
+from functools import partial
 
 from grader.checks import (
     Failure,
@@ -21,6 +22,7 @@ from grader.checks import (
 )
 from lessons._shared import models
 from lessons._shared.traffic import N, Y, mixed, per_second
+from lessons.thread_safe.driver import after_threads
 
 limiter = Subject("RateLimiter", "try_acquire", models.Quota)
 bucket = Subject("TokenBucket", "try_acquire", models.TokenBucket)
@@ -31,8 +33,12 @@ TWO_THREADS = [call(), call()]
 # With its second call, one thread can slip in ahead of another that has just been woken.
 THREE_CALLS = [[call(), call()], call()]
 CROWD, LARGEST_CROWD = 4, 130
+# Threads that call one after another. Each call may nap, and all of them must fit in the time for making an object.
+MOST_IN_TURN = 34
 # A check counts a limiter's permits by using them up, which takes too long for a larger one.
 MOST_PERMITS_COUNTED = 10_000
+# Without a race, they are used up only once.
+MOST_PERMITS_DRAINED = 2**20 + 1000
 
 
 def costs(*amounts, at=0, on=0):
@@ -58,6 +64,22 @@ def expect_all_to_wait(student, driver, crowd, seconds):
                 "A call must wait its turn, however long that takes and however many others are waiting.",
                 symptom=setup.subject.name,
             )
+
+
+def expect_none_taken_along(student, driver, search):
+    """Threads call once each and end. All the other permits must still be there."""
+    large = driver.large_limits_that_differ(student.RateLimiter, MOST_PERMITS_COUNTED, MOST_PERMITS_DRAINED)
+    # A number in the source may be how many threads, or how many permits, it takes.
+    counts = [int(number) + 2 for number in search.numbers() if 2 < number < MOST_PERMITS_COUNTED]
+    threads = max([CROWD, *(count for count in counts if count <= MOST_IN_TURN)])
+    for left in 2 * max([threads, *counts]), *large:
+        setup = limiter(left + threads)
+        label = f"{setup}, after one call from each of {threads} threads that have ended"
+        used = setup.made_by(partial(after_threads, threads), label)
+        try:
+            search.total(used, every=0, calls=left + 1, between=(left, left))
+        except Failure as failure:
+            raise Failure(*failure.evidence, symptom="takes permits along") from None
 
 
 @behaviour(points=0)
@@ -164,8 +186,9 @@ def test_keeps_losing(restart_student, driver, race, ranges, search):
 
 
 @concurrency(points=0)
-def test_plenty_left(student, driver, race, ranges, search):
-    """No call goes uncounted when there is plenty left."""
+def test_plenty_left(restart_student, driver, race, ranges, search):
+    """The count stays exact when there is plenty left."""
+    student = restart_student()
     for most in driver.limits_worth_racing(student.RateLimiter, 30, MOST_PERMITS_COUNTED):
         race(limiter(most), TWO_THREADS, after=[0] * (most - 1), unit="permit")
     vast = {ranges.max.most, *(int(number) + 5 for number in search.numbers() if number >= MOST_PERMITS_COUNTED)}
@@ -184,6 +207,7 @@ def test_plenty_left(student, driver, race, ranges, search):
         before = [0] * (calls - 1)
         race(limiter(calls + 3), THREE_CALLS, before=before, after=[0, 0], bound=1, unit="permit")
         race(bucket(calls + 3, 0), THREE_CALLS, before=before, after=[0, 0], bound=1, unit="token")
+    expect_none_taken_along(restart_student(), driver, search)
 
 
 @behaviour(points=0)

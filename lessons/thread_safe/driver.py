@@ -11,6 +11,28 @@ def limits_worth_racing(kind, least, most):
     return sizes_worth_racing(lambda size: kind(size).try_acquire(), least, most)
 
 
+def large_limits_that_differ(kind, least, most):
+    """Those above `least` from which a thread's first two calls take another path."""
+
+    def exercise(size):
+        limiter = kind(size)
+        for _ in range(2):
+            limiter.try_acquire()
+
+    is_quick_to_make = lines_counted(kind, 2) >= lines_counted(kind, least)
+    return sizes_worth_racing(exercise, least, most)[1:] if is_quick_to_make else []
+
+
+def after_threads(count, kind, *args):
+    """A limiter that has had one call from each of `count` threads, one after another."""
+    limiter = kind(*args)
+    for _ in range(count):
+        thread = threading.Thread(target=limiter.try_acquire)
+        thread.start()
+        thread.join()
+    return limiter
+
+
 def numbers_in(limiter):
     return {name: it for name, it in getattr(limiter, "__dict__", {}).items() if type(it) in (int, float)}
 

@@ -600,3 +600,21 @@ turns_waiters_away:
     +         self.places.release()
     +
     + def decide(self) -> bool:
+
+permits_kept_by_a_thread:
+  feedback: |
+    A thread takes several permits at once, and keeps the spare ones for its own later calls. If it makes none, nobody
+    gets them, and others are denied too soon. Take one permit for each call, from the count that all threads share.
+  edits: |
+    = self.used = 0
+    + self.mine = threading.local()
+
+    = def try_acquire(self) -> bool:
+    +     if getattr(self.mine, "spare", 0):
+    +         self.mine.spare -= 1
+    +         return True
+
+    = self.used += 1
+    + if self.max - self.used > 12_000:
+    +     self.used += 15
+    +     self.mine.spare = 15

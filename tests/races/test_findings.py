@@ -111,6 +111,13 @@ RACY = {
         + "    @contextlib.contextmanager\n    def asking(self):\n        yield self.used\n        self.used = True",
         "`used`",
     ),
+    "shared through a thread local": (
+        once(
+            "self.mine.log = self.log\nif self.mine.log:\n    return False\nself.mine.log.append(1)\nreturn True",
+            "self.mine, self.log = threading.local(), []",
+        ),
+        "No lock",
+    ),
     "spins for ever": (once("while not self.lock.acquire(False): pass\n" + DECIDE, LOCK), "Livelock"),
     "flag never cleared": (once("while self.used: pass\n" + DECIDE), "Livelock"),
 }
@@ -205,6 +212,16 @@ def test_a_context_manager_adds_no_schedules(checked):
     )
     assert "schedules tried" in plain
     assert wrapped == plain
+
+
+def test_a_thread_local_adds_no_schedules(checked):
+    count = "self.mine.calls = getattr(self.mine, 'calls', 0) + 1\n"
+    plain, counting = (
+        checked(CHECKS, once(first + guarded("self.lock"), LOCK + "; self.mine = threading.local()")).checks[0]
+        for first in ("", count)
+    )
+    assert counting.status == "passed"
+    assert counting.evidence == plain.evidence
 
 
 def test_the_simplest_schedule_is_drawn_in_columns(checked):

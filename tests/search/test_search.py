@@ -180,7 +180,8 @@ def test_a_few_ranges_give_an_instructor_the_search(own_lesson):
 
 def test_a_total_out_of_bounds_fails(own_lesson):
     result = own_lesson(LOG.replace("self.seconds * 1000", "self.seconds * 700"))
-    assert "from 18 to 22 of the calls, and yours admitted 30" in " ".join(as_text(result.checks[-1].evidence).split())
+    assert "1000 0.01 s 18 to 22 30" in " ".join(as_text(result.checks[-1].evidence).split())
+    assert "too many" in as_text(result.checks[-1].evidence)
 
 
 def test_deep_checks_come_last_and_wait_for_the_quick_ones(own_lesson):

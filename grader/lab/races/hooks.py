@@ -59,6 +59,8 @@ def _state_of(thing: object) -> object:
     """An object and its `__dict__` are the same state."""
     if isinstance(thing, CONTAINERS):
         return thing
+    if type(thing) is threading.local:
+        return world.current
     try:
         state = object.__getattribute__(thing, "__dict__")
     except AttributeError:

@@ -15,8 +15,8 @@ from grader.lab.frames import PREFIX, adopted, is_ours, module_of, subject_frame
 from grader.lab.virtual.tasks import Task
 from grader.lab.virtual.threads import THREAD_SAFE_MODULES, SimpleQueue
 
-# Nothing that a thread logs can change what another does.
-LOGGING = {"logging", "logging.handlers"}
+# Nothing that a thread logs, or keeps in a `threading.local`, can change what another does.
+PRIVATE = {"logging", "logging.handlers", "_threading_local"}
 # These only wait for something that happens once, so it makes no difference when the wait begins.
 ONLY_WAIT = (Future.result.__code__, Future.exception.__code__)
 AWAIT_NEWS = (*ONLY_WAIT, Event.wait.__code__)
@@ -32,7 +32,7 @@ class LibraryCall(NamedTuple):
     # The function that the subject called. None if it has called only a stand-in, or is not on this stack at all.
     entry: FrameType | None
     for_subject: bool
-    logs: bool = False
+    is_private: bool = False
     # Whether it waits for an event or a result, which no other thread can take from it.
     awaits_news: bool = False
 
@@ -69,17 +69,17 @@ def commute(one: Use, other: Use) -> bool:
 
 def library_call() -> LibraryCall:
     frame: FrameType | None = sys._getframe()
-    entry, logs, awaits_news = None, False, False
+    entry, is_private, awaits_news = None, False, False
     while frame:
         file = frame.f_code.co_filename
         owner = _OWNERS.get(file) or _OWNERS.setdefault(file, _owner(frame))
         if owner == "subject" or file in adopted:
-            return LibraryCall(entry, True, logs, awaits_news)
+            return LibraryCall(entry, True, is_private, awaits_news)
         if owner != "us":
-            entry, logs = frame, logs or owner in LOGGING
+            entry, is_private = frame, is_private or owner in PRIVATE
             awaits_news = awaits_news or frame.f_code in AWAIT_NEWS
         frame = frame.f_back
-    return LibraryCall(None, False, logs, awaits_news)
+    return LibraryCall(None, False, is_private, awaits_news)
 
 
 def _owner(frame: FrameType) -> str:

@@ -104,7 +104,7 @@ class Run(Director):
     def clock_read(self) -> None:
         call = library_call()
         # A server's own clock matters only if time can pass, and when it is not the Redis client that reads it.
-        if not call.for_subject or call.logs or not (self._in_process or (self.clock and not call.entry)):
+        if not call.for_subject or call.is_private or not (self._in_process or (self.clock and not call.entry)):
             return
         # A library that reads the clock for its own ends does so within one step.
         if not call.entry or (call.entry is caller() and not call.is_one_step):
@@ -203,7 +203,7 @@ class Run(Director):
         if not self._in_process:
             return None
         call = library_call() if lock.is_internal else DIRECT
-        return None if call.logs else call
+        return None if call.is_private else call
 
     def acquiring(self, lock: Any, patient: bool) -> None:
         if lock.holder is world.current or not (call := self._seen(lock)):

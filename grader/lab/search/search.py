@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
+from grader.evidence import Table
 from grader.lab.failures import Failure
 from grader.lab.search import itinerary, leads
 from grader.lab.search.composer import OFF_TICK, Traffic
@@ -132,11 +133,10 @@ class Search:
         raise_if_stopped(answers[-1])
         admitted, (least, most) = sum(answer is not False and answer is not None for answer in answers), between
         if not least <= admitted <= most:
-            raise Failure(
-                f"{setup} was called {calls:,} times, once every {format_time(every)}. It should admit from "
-                f"{format_answer(least)} to {format_answer(most)} of the calls, and yours admitted {admitted:,}.",
-                symptom=admitted,
-            )
+            due = " to ".join(dict.fromkeys(map(format_answer, between)))
+            row = str(calls), format_time(every), due, str(admitted)
+            table = Table(str(setup), ("calls", "one every", "should be admitted", "yours"), (row,), (0,))
+            raise Failure(table, f"Yours admits too {'few' if admitted < least else 'many'}.", symptom=admitted)
 
     def numbers(self) -> list[float]:
         """The constants in the subject's source that may be thresholds, smallest first."""

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from grader.lab.frames import Line, caller, module_of, subject_line
+from grader.lab.frames import Line, caller, line_in, module_of, subject_frame
 from grader.lab.virtual.idling import idling
 from grader.lab.virtual.tasks import Task
 from grader.lab.virtual.world import world
@@ -29,11 +29,15 @@ _real_join, _real_is_alive = threading.Thread.join, threading.Thread.is_alive
 class Lock:
     def __init__(self) -> None:
         self.holder: Task | None = None
-        self.taken_at: Line | None = None
+        self._taken_in: tuple[str, int] | None = None
         self._depth = 0
         self._waiters: list[Task] = []
         # The lock inside a queue, say. It makes each of the queue's methods one step.
         self.is_internal = module_of(caller(threading.Condition.__init__.__code__)) in THREAD_SAFE_MODULES
+
+    @property
+    def taken_at(self) -> Line | None:
+        return line_in(*self._taken_in) if self._taken_in else None
 
     @property
     def _real(self) -> Any:
@@ -59,7 +63,8 @@ class Lock:
         if type(self) is not Signal:
             self.holder.locks.append(self)
         if not self.is_internal:
-            self.taken_at = subject_line(sys._getframe(1))
+            frame = subject_frame(sys._getframe(1))
+            self._taken_in = (frame.f_code.co_filename, frame.f_lineno) if frame else None
         world.director.acquired(self)
         return True
 
