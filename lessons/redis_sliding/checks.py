@@ -200,12 +200,16 @@ def test_lost_races(servers, ranges):
 def test_ranges(servers, student, clock, footprint, search, ranges):
     """The rules hold over the whole of the fine print's ranges."""
     search(log(ranges.limit, ranges.window), call(ranges.user), pace=per_window, on=servers, calls=1450)
-    # In a log this long, short random members collide, and times may be kept more roughly.
+    # In a log this long, short random members collide.
     most = ranges.limit.most
-    runs = [(call("ann", at=0.9999), most, Y), (call("ann", at=3600.9978), 1, N)]
-    why = "However long the log, each request has an entry of its own, which counts for a whole window."
-    expect_runs(servers, log(most, 3600), runs, why, within=grace(log(most, 3600)))
+    search.total(log(most, 3600), call("ann"), every=0, calls=most + 1, between=(most, most), on=servers)
+    expect_keys_to_go(servers, grace(log(most, 3600)), f"One user fills RedisSlidingLog(client, {most}, 3600).")
     ids_never_repeat(servers, search, log)
+    # Past a length that the source names, times may be kept more roughly.
+    if lengths := [int(number) for number in search.numbers() if FEW <= number < most - 2]:
+        limit = max(lengths) + 2
+        runs = [(call("ann", at=0.9999), limit, Y), (call("ann", at=3600.9978), 1, N)]
+        expect_runs(servers, log(limit, 3600), runs, "However long the log, each entry counts for a whole window.")
     bears_long_runs(servers, search, log)
     keeps_wide_names_apart(servers, log(1, 10), ranges.user.most, within=160)
     keys_never_repeat(servers, log(1, 3600))
