@@ -92,7 +92,8 @@ def test_ranges(search, ranges, replay):
 
 @memory(points=0)
 def test_slow_leaks(restart_student, clock, driver, footprint, search):
-    """Memory does not grow after long pauses, or bit by bit."""
+    """Memory does not grow with bursts, after long pauses, or bit by bit."""
+    footprint.stays_level_when_called(log(5, 60), every=45, burst=3)
     level_after_long_pauses(footprint, search, log)
     level_to_the_bit(footprint, search, clock, driver, restart_student().SlidingWindowLog)
 

@@ -75,6 +75,8 @@ WRONG = {
     "a part of a microsecond": ("token_bucket", EARNED, f"(int({EARNED} * 1e6) / 1e6)"),
     "a wait with a ceiling": ("leaky_bucket", "return leaves - now", "return min(leaves - now, float('9e9'))"),
     "tiny steps are noise": ("token_bucket", EARNED, f"{EARNED} * ({EARNED} > 5e-5)"),
+    "a window rounded up": ("sliding_counter", "= window\n", "= __import__('math').ceil(window * 1000) / 1000\n"),
+    "a floor under the rate": ("token_bucket", "= refill_rate", "= max(refill_rate, 1e-8)"),
     "an interval in microseconds": ("gcra", "round(SECOND / rate)", "round(1e6 / rate) * 1000"),
 }
 RIGHT = {

@@ -8,6 +8,7 @@ from grader.evidence import Excerpt, Table
 from grader.lab.failures import Failure
 from grader.lab.memory.heap import LARGEST_CACHE
 from grader.lab.meter import meter
+from grader.lab.search.script import Run, Script
 from grader.lab.stage import Stage
 from grader.lab.timelines.history import PLAIN_CALL, Setup, Step, format_time
 from grader.lab.virtual.world import nanoseconds
@@ -76,14 +77,15 @@ class Footprint:
             raise Failure(_table(caption, "after round", 1, sizes), KEEPS_GROWING, *held, symptom="grows")
 
     def stays_level_when_called(
-        self, setup: Setup, call: Step = PLAIN_CALL, *, every: float, may_be_slow: bool = False
+        self, setup: Setup, call: Step = PLAIN_CALL, *, every: float, burst: int = 1, may_be_slow: bool = False
     ) -> None:
         """The same for one call, made again and again. It sees all that Python allocates, and lets a cache fill."""
         __tracebackhide__ = True
-        caption = f"{setup} gets a call every {format_time(every)}"
+        caption = f"{setup} gets {'a call' if burst == 1 else f'{burst} calls at once'} every {format_time(every)}"
+        traffic = partial(_repeated, call.args, nanoseconds(every), burst)
         for gauge in HELD, ALLOCATED:
-            measure = partial(self._measure, setup, call, every, gauge)
-            if gauge.counts_allocations and _hardly_allocates(partial(self._measure, setup, call, every, EXACTLY)):
+            measure = partial(self._measure, setup, call, traffic, gauge)
+            if gauge.counts_allocations and _hardly_allocates(partial(self._measure, setup, call, traffic, EXACTLY)):
                 return
             sizes = measure(ROUNDS * CALLS_PER_ROUND, CALLS_PER_ROUND, is_large=may_be_slow)
             if len(sizes) <= ROUNDS:
@@ -111,14 +113,20 @@ class Footprint:
         return False
 
     def _measure(
-        self, setup: Setup, call: Step, every: float, gauge: Gauge, calls: int, length: int, is_large: bool = False
+        self,
+        setup: Setup,
+        call: Step,
+        traffic: Callable[[int], tuple[Run, ...]],
+        gauge: Gauge,
+        calls: int,
+        length: int,
+        is_large: bool = False,
     ) -> list[int]:
         """The size once the object is made, and then after each round of `length` calls."""
-        from grader.lab.search.script import Run, Script
         from grader.lab.search.transport import Transport, raise_if_stopped
 
         rig = self._rig
-        script = Script((setup,), (Run(0, call.args, calls, nanoseconds(every)),), is_large=is_large)
+        script = Script((setup,), traffic(calls), is_large=is_large)
         transport = Transport(rig, call, script)
         size = partial(rig.allocated, gauge.slack // 2) if gauge.counts_allocations else rig.size
         rig.count_allocations(gauge.counts_allocations)
@@ -134,6 +142,12 @@ class Footprint:
             return sizes
         finally:
             rig.count_allocations(False)
+
+
+def _repeated(args: tuple[object, ...], gap: int, burst: int, calls: int) -> tuple[Run, ...]:
+    if burst == 1:
+        return (Run(0, args, calls, gap),)
+    return tuple(Run(done // burst * gap, args, min(burst, calls - done)) for done in range(0, calls, burst))
 
 
 def _hardly_allocates(measure: Callable[..., list[int]]) -> bool:

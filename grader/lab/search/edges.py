@@ -13,6 +13,8 @@ from grader.lab.search.ranges import Range
 WHOLE = (1, 3, 2, 7, 10, 300, 1100, 70_000, 2**24 + 1, 2**32 + 5)
 # As rates, these have no exact float for a gap. As windows, some lose a millisecond when scaled and cut.
 FRACTIONAL = (1, 3, 0.3, 2.01, 10, 0.1, 100 / 60, 100, 0.007, 1.001, 5000, 1 / 600, 70_001, 1 / 86_400)
+# As a window, this gains a millisecond when scaled and rounded up.
+GAINS_WHEN_SCALED = 2.007
 # These pairs collide in CRC-32, Adler-32, FNV and the usual multiplying hashes, whatever follows them.
 COLLIDING_STARTS = ("Aa", "BB", "plumless", "buckeroo", "aca", "bab", "costarring", "liquid", "hetairas", "mentioner")
 # Each group falls together under some way of tidying, splitting or hashing a name.
@@ -62,7 +64,7 @@ MOST_MARKS = 4
 def edges_of(span: Range) -> list[Any]:
     if span.is_text:
         return _names(span.most)
-    usual = WHOLE if span.step >= 1 else FRACTIONAL
+    usual = WHOLE if span.step >= 1 else (*FRACTIONAL, GAINS_WHEN_SCALED) if span.step else FRACTIONAL
     values = [*(it for it in usual if span.least <= it <= span.most), span.least, span.most]
     return list(dict.fromkeys([*map(span.nearest, values), *[0] * span.or_zero]))
 
@@ -72,7 +74,7 @@ def awkward_values(span: Range) -> list[Any]:
     values = [round(span.most * AWKWARD_SHARE, 3)]
     if 0 < span.least < 1e-3 and not span.step:
         values += 1 / round(AWKWARD_SHARE / span.least, 3), JUST_OFF_ROUND
-    return [span.nearest(it) for it in values]
+    return [*map(span.nearest, values), *[0] * span.or_zero]
 
 
 def scattered_value(span: Range, rng: random.Random, small: bool) -> Any:

@@ -66,6 +66,7 @@ def corners(space: Space, words: Sequence[str]) -> Iterator[Script]:
     if few := [it for it in timed if it.size <= FEW]:
         for setting in spread(largest(few), (1e7, 600, 1)):
             yield space.plan(setting).staggered()
+            yield space.plan(setting).light_then_heavy()
         for setting in spread(few, (600, 0.03)) if space.traffic.aligned else ():
             yield space.plan(setting).skipping(HORIZON - DAY)
     if space.traffic.costs:

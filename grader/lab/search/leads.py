@@ -15,6 +15,7 @@ PARTNERS = 2
 COARSE_TICKS, FINE_TICKS = 10_000, 10**8
 MOST_BYTES_OF_NAMES = 2**26
 LEAST_GRACE = 1e-4
+LESS_THAN_THE_TOP = (2, 9, 23, 101)
 
 
 def around(space: Space, numbers: Iterable[float], words: Sequence[str], longest: int) -> Iterator[Script]:
@@ -53,10 +54,7 @@ def past_thresholds(space: Space, counts: Iterable[float]) -> Iterator[Script]:
                 yield space.plan(setting).light_user(crowd)
             for setting in _slowest(settings):
                 yield space.plan(setting).long_absence(0.9 * setting.period * SECOND, crowd)
-        for index, span in enumerate(space.spans):
-            if span.step == 1 and not space.traffic.costs and count < span.most:
-                found = refilling(space.having(index, span.nearest(count + FEW)))
-                yield from (space.plan(it).staggered() for it in spread(found, (1e7, 1)))
+        yield from (space.plan(it).staggered() for it in spread(refilling(_of_size(space, count + FEW)), (1e7, 1)))
         for setting in spread(largest(few), (10,)):
             yield from space.plan(setting).thresholds().floods(count)
 
@@ -64,14 +62,29 @@ def past_thresholds(space: Space, counts: Iterable[float]) -> Iterator[Script]:
 def at_the_limits(space: Space) -> Iterator[Script]:
     """Only the largest sizes show a weight that is slightly wrong, or a product that overflows."""
     fillable = [it for it in refilling(space.edges()) if not space.is_quick(it) and it.size <= FILLABLE]
-    if large := largest([it for it in fillable if 3 * it.period * SECOND < HORIZON]):
+    if large := largest([it for it in fillable if 5 * it.period * SECOND < HORIZON]):
         yield space.plan(max(large, key=lambda it: it.period)).ebb()
 
 
 def among_others(space: Space, counts: Iterable[float]) -> Iterator[Script]:
-    """Objects may share a table that has only so many places."""
-    for setting in spread([it for it in space.edges() if 1 < it.size <= FEW], (10,)):
-        yield from (space.plan(setting).polling(2)._replace(bystanders=int(count) + FEW) for count in counts)
+    """Objects may share a table that has only so many places, or share whatever is large."""
+    for count in (int(it) + FEW for it in counts):
+        several = spread([it for it in space.edges() if 2 < it.size <= FEW], (10,))
+        yield from (space.plan(it).beside_others(count) for it in several)
+        yield from (space.plan(it).beside_others(FEW) for it in spread(_of_size(space, count), (10,)))
+
+
+def near_the_top(space: Space) -> Iterator[Script]:
+    """A float that is added to on each call goes wrong at only some of the largest sizes."""
+    top = max((it.size for it in space.edges() if it.size <= FILLABLE and not space.is_quick(it)), default=0)
+    for less in LESS_THAN_THE_TOP if top > LONG_RUN else ():
+        yield from (space.plan(it).brim() for it in spread(_of_size(space, top - less), (10,)))
+
+
+def _of_size(space: Space, size: int) -> list[Setting]:
+    """Settings that take this many calls to fill."""
+    whole = [at for at, span in enumerate(space.spans) if span.step == 1 and size <= span.most]
+    return [] if space.traffic.costs else [it for at in whole for it in space.having(at, space.spans[at].nearest(size))]
 
 
 def outlasting(space: Space, counts: Iterable[float]) -> Iterator[Script]:

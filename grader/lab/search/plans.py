@@ -57,13 +57,27 @@ class Plan(Composer):
 
     def ebb(self) -> Script:
         """Fills a large limiter, and takes what has come back at a few moments of the next period."""
-        start = self._period if self._traffic.aligned else 0
+        self._call()
+        start = 3 * self._period
         self._move_to(start - 2 * self._near)
         self._drain()
         for before, share in pairwise(EBB):
             if self._move_to(start + self._period * share):
                 self._call(calls=math.ceil(self._size * (share - before)) + 3)
         return self._script()
+
+    def light_then_heavy(self) -> Script:
+        """One call, and a burst just after its window. It then weighs a hair less than a whole call."""
+        self._move_to(self._period / 3)
+        self._call()
+        self._move_to(self._period + 2 * self._near)
+        self._drain()
+        return self._script()
+
+    def beside_others(self, others: int) -> Script:
+        self._take(2)
+        self._drain()
+        return self._script()._replace(bystanders=others)
 
     def start(self) -> Script:
         """A few calls, on a limiter that is too large to fill."""
@@ -196,7 +210,7 @@ class Plan(Composer):
         if self._costs:
             # Each token may be a nanosecond out.
             margin = math.ceil(2 * (self._near + self._size) / self._gap) + 1
-            for cost in earned + margin, earned - margin, 2 * margin:
+            for cost in earned + margin, earned - margin, 2 * margin, 1:
                 self._take(cost)
         else:
             self._call(calls=earned + 2)
