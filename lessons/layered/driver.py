@@ -71,7 +71,8 @@ def lines_to_serve(limiter: Any, held: int, crowd: int) -> float:
             target.try_acquire("pest", "home", "vote")
 
     empty = type(limiter)({"vote": (1, 0)}, VAST, VAST)
-    few, many = (lines_counted(partial(pester, target), MOST_CALLS) for target in (empty, limiter))
+    few = 10 * lines_counted(partial(pester, empty), MOST_CALLS // 10)
+    many = lines_counted(partial(pester, limiter), MOST_CALLS)
     batches = crowd / MOST_CALLS
     return few * (batches + 4) + (many - few) * crowd / held * (batches / 2 + 4)
 

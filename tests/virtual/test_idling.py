@@ -8,6 +8,8 @@ ENDLESS = {
     "yields": "    while items: time.sleep(0)",
     "awaits the clock": "    end = time.time() + 1\n    while time.time() < end: time.sleep(0)",
     "tries a lock": "    lock.acquire()\n    while not lock.acquire(False): pass",
+    "in two threads": "    threads = [threading.Thread(target=spin) for _ in range(2)]\n"
+    "    [it.start() for it in threads]; threads[0].join()\ndef spin():\n    while items: time.sleep(0)",
 }
 ENDING = {
     "makes progress": "    while items: items.pop(); time.sleep(0)",
@@ -32,3 +34,7 @@ def test_spinning_alone_fails_before_the_cpu_limit(checked, body):
 @pytest.mark.parametrize("body", ENDING.values(), ids=ENDING)
 def test_a_loop_that_gets_somewhere_is_left_alone(checked, body):
     assert checked(CHECKS, HEAD + body).passed
+
+
+def test_the_top_level_may_await_the_clock(checked):
+    assert checked(CHECKS, HEAD + "    pass\nend = time.time() + 1\nwhile time.time() < end: time.sleep(0)").passed

@@ -51,6 +51,8 @@ class Run(Director):
     trace what the step depends on; and it records an event, in case this schedule has to be shown.
     """
 
+    finds_livelock = True
+
     def __init__(self, scheduler: Scheduler, in_process: bool) -> None:
         """Servers share no memory, so when not `in_process` only a `switch_point` is a place to switch."""
         self.scheduler, self.places = scheduler, Places(scheduler.schedule.places)

@@ -40,9 +40,14 @@ class Director(Listener):
     This one lets them go in turn. The race search subclasses it, to try every order.
     """
 
+    finds_livelock = False
+
     def choose(self, first: Task, others: Iterator[Task]) -> Task:
         """Which of these ready threads runs next. Those that have waited longest come first."""
         return next(others, first) if first is world.main else first
+
+    def clock_read(self) -> None:
+        world.clock_reads += 1
 
     def loop_turned(self) -> None:
         """A `while` loop of the subject's is about to test its condition."""
@@ -87,7 +92,7 @@ class World:
         self._leave_only_main()
         self.current = self.main
         self.now = 0
-        self.turns = 0
+        self.turns = self.clock_reads = 0
         self.network_is_down = False
         self.loops_take_time = False
         self.interruption: BaseException | None = None
