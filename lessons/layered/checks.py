@@ -323,17 +323,41 @@ def forgets_a_flood(calls, restart_student, clock, forgets):
         forgets(limits, f"A visitor made {calls:,} calls to {setup}, nearly all {fate}.", "keeps a flooder", "post")
 
 
+def counts_strangers(setup, student, driver, address, rounds):
+    """In each round, so many users post once, and so many must pass. Later rounds have the same users."""
+    __tracebackhide__ = True
+    limits = setup.make(student.LayeredLimiter)
+    rows = [(users, due, driver.let_strangers_in(limits, users, address)) for users, due in rounds]
+    if any(due != passed for _, due, passed in rows):
+        where = "all from one address" if address else "each from an address of their own, and then the first few again"
+        cells = tuple(tuple(map(str, row)) for row in rows)
+        table = Table(str(setup), ("requests", "should pass", "yours"), cells, (len(rows) - 1,))
+        raise Failure(f"{rows[0][0]:,} users post once, {where}.", table, symptom=where)
+
+
 @memory(points=0)
 def test_forgets_in_a_crowd(restart_student, driver, forgets, search, ranges):
-    """Buckets that never fill do not hold up the forgetting of others."""
-    student = restart_student()
+    """In a crowd, full buckets are still forgotten, and the others still count."""
+    student, most, one = restart_student(), ranges.users.most, (1, 0)
     if not driver.bears_a_crowd(student.LayeredLimiter):
         return
     limits = forgets_among(RESIDENTS, student, driver, forgets)
-    # A number in the source may be how far a sweep looks.
-    residents = min(past_own_numbers(search, ranges.users, 0), ranges.users.most - 2 * VISITORS)
-    if residents > RESIDENTS and driver.lines_to_serve(limits, RESIDENTS, residents) < MOST_LINES:
-        forgets_among(residents, restart_student(), driver, forgets)
+    # A number in the source may be how far a sweep looks, or the ratio of two capacities beyond which one is skipped.
+    own = min(past_own_numbers(search, ranges.users, 0), most - 2 * VISITORS)
+
+    def bears(crowd):
+        return crowd <= RESIDENTS or driver.lines_to_serve(limits, RESIDENTS, crowd) < MOST_LINES
+
+    # Or the size of a table, in which each user may have two buckets.
+    halves = [min(int(it) // 2 + 10, most) for it in search.numbers() if most <= it <= 2 * most]
+    halves = [users for users in halves[-1:] if bears(users * 3 // 2)]
+    if own and bears(own):
+        if own > RESIDENTS:
+            forgets_among(own, restart_student(), driver, forgets)
+        for setup in limiter(one, (own, 0), VAST), limiter(one, VAST, (own, 0)):
+            counts_strangers(setup, restart_student(), driver, "home", [(own + 1, own)])
+    for users in halves:
+        counts_strangers(limiter(one, one, VAST), restart_student(), driver, None, [(users, users), (5, 0)])
 
 
 @timing

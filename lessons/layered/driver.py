@@ -82,6 +82,11 @@ def let_residents_vote(limiter: Any, numbers: tuple[int, int]) -> None:
         limiter.try_acquire(f"resident {number}", "flat", "vote")
 
 
+def let_strangers_in(limiter: Any, count: int, address: str | None) -> int:
+    """How many pass, of users who each post once. Without an `address`, each has their own."""
+    return sum(bool(limiter.try_acquire(f"user {it}", address or f"ip {it}", "post")) for it in range(count))
+
+
 def sweeping_call(kind: Any, settings: tuple, endpoint: str, pause: float, most: int = MOST_CALLS) -> int:
     """Which call, counting from 1, first lets go of a visitor from before the pause. 0 if none is seen to."""
     return calls_until_a_sweep(kind(*deepcopy(settings)), endpoint, pause, most)

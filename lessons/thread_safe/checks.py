@@ -35,6 +35,9 @@ THREE_CALLS = [[call(), call()], call()]
 CROWD, LARGEST_CROWD = 4, 130
 # Threads that call one after another. Each call may nap, and all of them must fit in the time for making an object.
 MOST_IN_TURN = 34
+# A thread that spins makes at least this many tries in a turn. The most is what fits in one run's time.
+TRIES_PER_TURN, MOST_TRIES = 250, 2**17
+WRAPS = 8, 16, 32, 64, 128, 256
 # A check counts a limiter's permits by using them up, which takes too long for a larger one.
 MOST_PERMITS_COUNTED = 10_000
 # Without a race, they are used up only once.
@@ -54,9 +57,10 @@ def both_counted(driver, after_one):
     return rule
 
 
-def expect_all_to_wait(student, driver, crowd, seconds):
+def expect_all_to_wait(restart_student, driver, crowd, seconds, turns=5):
     for setup in (limiter(crowd), bucket(crowd, 0)):
-        answers = driver.answers_behind_a_stall(getattr(student, setup.subject.name), setup.args, crowd, seconds)
+        kind = getattr(restart_student(), setup.subject.name)
+        answers = driver.answers_behind_a_stall(kind, setup.args, crowd, seconds, turns)
         if denied := answers.count(False):
             raise Failure(
                 f"{crowd} threads each called try_acquire() on a new {setup}, so there was room for all. "
@@ -158,9 +162,9 @@ def test_long_pause(race):
 
 
 @concurrency(points=0)
-def test_crowd_waits(student, driver):
+def test_crowd_waits(restart_student, driver):
     """A busy limiter makes threads wait, and never denies them."""
-    expect_all_to_wait(student, driver, CROWD, AGES)
+    expect_all_to_wait(restart_student, driver, CROWD, AGES)
 
 
 @concurrency(points=0)
@@ -182,7 +186,16 @@ def test_keeps_losing(restart_student, driver, race, ranges, search):
         race.losing(setup, call(times * 500), call(), times=times, after=costs(times * 500, times * 499))
     # A number in the source may cap the threads that wait. The stall is short, as each of them may be polling.
     if crowds := [int(number) + 2 for number in search.numbers() if CROWD < number + 2 <= LARGEST_CROWD]:
-        expect_all_to_wait(restart_student(), driver, max(crowds), seconds=0.01)
+        expect_all_to_wait(restart_student, driver, max(crowds), seconds=0.01)
+    # Or the tries that one of them makes.
+    if tries := [int(number) for number in search.numbers() if TRIES_PER_TURN < number <= MOST_TRIES]:
+        expect_all_to_wait(restart_student, driver, 2, seconds=0.01, turns=max(tries) // TRIES_PER_TURN + 5)
+    # Or be where a version wraps, so that after just so many calls of others nothing seems to have changed.
+    if wraps := [count for count in WRAPS if {count - 1, count} & {*search.numbers()}]:
+        # Twice, as a call may come to one lock first to read and then to write.
+        room = 2 * max(wraps) + 3
+        for setup in limiter(room), bucket(room, 0):
+            race.losing(setup, call(), times=2, burst=max(wraps), after=[0] * room, unit="permit")
 
 
 @concurrency(points=0)

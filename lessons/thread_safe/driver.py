@@ -61,10 +61,11 @@ def count_after_one_call(kind, most):
     return None
 
 
-def answers_behind_a_stall(kind, args, crowd, seconds):
+def answers_behind_a_stall(kind, args, crowd, seconds, turns):
     """Stalls each thread of a crowd when it first stores an attribute, and returns the answers.
 
-    The clock's one jump in a race outlasts one timeout. This also outlasts code that tries a few times.
+    The clock's one jump in a race outlasts one timeout. This also outlasts code that tries again, as each
+    waiting thread gets a turn whenever the clock moves.
     """
     if not isinstance(kind, type):
         return []
@@ -87,8 +88,8 @@ def answers_behind_a_stall(kind, args, crowd, seconds):
     shared = kind(*args)
     for thread in threads:
         thread.start()
-    for _ in range(5):
-        clock.advance(seconds / 5)
+    for _ in range(turns):
+        clock.advance(seconds / turns)
     resume.set()
     clock.advance(1)
     return answers

@@ -322,3 +322,21 @@ lists_offenders:
     + if self.streak == 300:
     +     self.offenders.add(ip)
     + if denied:
+
+table_has_a_cap:
+  feedback: |
+    When your table is full you drop its oldest bucket, even one that is not full. So a large enough crowd gives
+    everyone their tokens back. Forget only full buckets.
+  edits: |
+    = if key not in self.buckets:
+    +     if len(self.buckets) >= 32_768:
+    +         del self.buckets[next(it for it in self.buckets if len(it) > 1)]
+
+skips_a_roomy_layer:
+  feedback: |
+    You leave out a layer whose limit is far larger than the user's. But many users share that bucket, and together they
+    can empty it. Every layer applies to every request.
+  edits: |
+    = limits["user", user, endpoint] = self.per_endpoint[endpoint]
+    + if self.per_endpoint[endpoint][0] * 1000 <= self.per_ip[0]:
+    +     del limits["ip", ip]

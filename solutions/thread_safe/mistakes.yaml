@@ -618,3 +618,38 @@ permits_kept_by_a_thread:
     + if self.max - self.used > 12_000:
     +     self.used += 15
     +     self.mine.spare = 15
+
+turns_waiters_away--after_spinning:
+  edits: |
+    = def try_acquire(self) -> bool:
+    +     for _ in range(100_000):
+    +         if self.lock.acquire(blocking=False):
+    +             self.lock.release()
+    +             break
+    +     else:
+    +         return False
+
+version_wraps:
+  feedback: |
+    You compare versions to see whether another call got in first, but your version wraps round. While one thread is
+    paused, others can bring it back to the same value, and their calls are then lost. Let it grow for ever, or hold the
+    lock from the read to the write.
+  edits: |
+    - self.used = 0
+    + self.used = self.version = 0
+
+    = def try_acquire(self) -> bool:
+    +     while True:
+    +         with self.lock:
+    +             used, version = self.used, self.version
+    +         if used >= self.max:
+    +             return False
+    +         with self.lock:
+    +             if version == self.version:
+    +                 self.used, self.version = used + 1, (version + 1) & 0x7F
+    +                 return True
+    -     with self.lock:
+    -         if self.used >= self.max:
+    -             return False
+    -         self.used += 1
+    -         return True

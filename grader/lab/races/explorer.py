@@ -130,7 +130,7 @@ class Explorer:
             world.wait(lambda: ambush.rival_is_due or victim.done)
             if (victim.done and index > 1) or not self._make_call(run, performance, index, step):
                 break
-            ambush.rival_is_due = False
+            ambush.rival_is_due = index % self._scenario.burst > 0
             if run.steps > MAX_STEPS_OF_A_RUN * 3 // 4:
                 ambush.call_off()
 

@@ -38,7 +38,7 @@ class Judge:
     def __init__(self, scenario: RaceScenario, cast: Cast, replay: Replay, rules: Rules) -> None:
         self._scenario, self._cast, self._replay = scenario, cast, replay
         self._holds, self._unit, self._tolerance = rules
-        self._calls = scenario.calls + scenario.calls[-1:] * scenario.losses
+        self._calls = scenario.calls + scenario.calls[-1:] * scenario.losses * scenario.burst
         self._orders = orders_of_a_loser if scenario.losses else orders
         self._modelled: dict[object, list[Any]] = {}
         # How many transcripts came in, and how many of them could be judged.

@@ -52,16 +52,17 @@ class Race:
         rival: Step | None = None,
         *,
         times: int = 200,
+        burst: int = 1,
         before: Iterable[Step | float] = (),
         at: float | None = None,
         after: Iterable[Step | float] = (),
         unit: str = "",
     ) -> None:
-        """A whole call of the rival's overtakes `call` whenever that comes to one place, up to `times` in a row."""
+        """The rival makes `burst` whole calls whenever `call` comes to one place, up to `times` in a row."""
         __tracebackhide__ = True
         self._losses = max(self._losses, int(times))
         scenario = self._scenario(setups, [call, rival or call], before, at)
-        self._search(scenario._replace(losses=int(times), after=as_steps(after)), Rules(unit=unit))
+        self._search(scenario._replace(losses=int(times), burst=burst, after=as_steps(after)), Rules(unit=unit))
 
     def _scenario(
         self,

@@ -36,6 +36,8 @@ class RaceScenario(NamedTuple):
     schedule: Schedule | None = None
     # When false, any failing schedule will do.
     wants_simplest: bool = True
+    # How many calls the second thread makes each time that it overtakes.
+    burst: int = 1
 
     @property
     def calls(self) -> list[Step]:

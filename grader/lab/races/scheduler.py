@@ -123,7 +123,7 @@ class Ambush(Scheduler):
         return True
 
     def call_off(self) -> None:
-        self._most_losses = 0
+        self._most_losses, self.rival_is_due = 0, False
 
     def choose(self, ready: list[Task], running: Task | None, offering: bool) -> Task:
         ready = self.spinning.may_run(ready)
