@@ -11,7 +11,7 @@ from importlib import import_module
 import redis
 from redis import exceptions, sentinel
 
-from lessons._shared.errors import BUILT_IN_ERRORS
+from lessons._shared.errors import BUILT_IN_ERRORS, TEXT_ERRORS
 
 
 class Tagged:
@@ -83,6 +83,7 @@ EITHER_WAY = (
 )
 _OF_REDIS = [kind for kind in _plain_errors(exceptions, sentinel) if not issubclass(kind, EITHER_WAY)]
 PYTHON_ERRORS = [*BUILT_IN_ERRORS, *_plain_errors(socket, http.client, urllib.error, queue, concurrent.futures)]
+PYTHON_ERRORS += TEXT_ERRORS
 # A browser's Python has no `ssl`.
 with suppress(ImportError):
     PYTHON_ERRORS += _plain_errors(import_module("ssl"))

@@ -2,8 +2,6 @@
 
 # A fault that waits for more calls than this takes too long to show, one call at a time.
 LONGEST_RUN = 10_000
-# Times the end of a range, this has many digits.
-AWKWARD_SHARE = 0.476299337
 
 
 def past_own_numbers(search, span, usual: int) -> int:
@@ -26,11 +24,6 @@ def own_values(numbers, span) -> list:
     return list(dict.fromkeys(past))
 
 
-def awkward(span):
-    """A value far out in `span` and not round, so that a lost digit shows."""
-    return span.nearest(round(span.most * AWKWARD_SHARE, 3))
-
-
 def values_to_try(numbers, span) -> list:
     """The plainest first."""
-    return list(dict.fromkeys([*span.edges, awkward(span), *own_values(numbers, span)]))
+    return list(dict.fromkeys([*span.edges, span.awkward, *own_values(numbers, span)]))

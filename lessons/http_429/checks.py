@@ -3,6 +3,7 @@ import re
 import string
 from http import HTTPStatus
 from ipaddress import ip_address
+from itertools import product
 from urllib.parse import quote
 from wsgiref.util import is_hop_by_hop
 
@@ -10,13 +11,13 @@ import pytest
 
 from grader.checks import Failure, Subject, behaviour, call, kind, main_point, output, timing
 from lessons._shared import models
-from lessons._shared.errors import BUILT_IN_ERRORS
+from lessons._shared.errors import BUILT_IN_ERRORS, TEXT_ERRORS
 from lessons._shared.sizes import past_own_numbers
 from lessons._shared.texts import widest
 from lessons._shared.traffic import moments, per_second
 from lessons.http_429 import driver as apps
 from lessons.http_429.site import OK, Settings, Site, short
-from lessons.http_429.wsgi import Request, call_directly
+from lessons.http_429.wsgi import SERVER_VARIABLES, Request, call_directly
 
 ANN, BOB, EVE = "192.0.2.1", "192.0.2.2", "192.0.2.99"
 PROXY, EDGE, OUTER = "10.0.0.1", "10.0.0.2", "10.0.0.3"
@@ -176,12 +177,18 @@ def test_passes_through(restart_student, driver):
                 f"`{request.line}` must get 429. Yours gets {second.code}.",
                 symptom=(story, second.code),
             )
-    made, closed = driver.stream_left_early(restart_student().RateLimitMiddleware, request)
-    story = "An app streams a body with no end. The server sends the first piece, and then closes what you returned."
-    if made >= apps.ENDLESS:
-        raise Failure(story, f"Yours read {made:,} pieces before it passed on any.", symptom="buffers")
-    if not closed:
-        raise Failure(story, "With yours, the `close()` of the app's body was never called.", symptom="not closed")
+    exchanges = [("GET /", "200 OK"), ("HEAD /", "200 OK"), ("POST /", "500 Internal Server Error")]
+    for body, (line, status) in product(apps.BODIES, exchanges):
+        request = Request(0, ANN, line=line)
+        made, closed = driver.body_left_early(restart_student().RateLimitMiddleware, request, body, status)
+        story = (
+            f"An app answers `{line}` with {status}. Its body is {body}, and has a `close()`. "
+            "The server reads one piece at most, and then closes what you returned."
+        )
+        if made >= apps.ENDLESS:
+            raise Failure(story, f"Yours read {made:,} pieces before it passed on any.", symptom="buffers")
+        if not closed:
+            raise Failure(story, "With yours, the `close()` of the app's body was never called.", symptom="not closed")
 
 
 @behaviour
@@ -202,7 +209,7 @@ def test_clients(site):
     lines = [*(f"{method} /" for method in METHODS), *(f"GET {path}" for path in PATHS)]
     expect_one_client(site, [(line, ()) for line in lines])
     headers = [(name, f"for={BOB}" if name == "Forwarded" else BOB) for name in OTHER_HEADERS]
-    expect_one_client(site, [("GET /", (header,)) for header in headers])
+    expect_one_client(site, [("GET /", (header,)) for header in (*headers, *SERVER_VARIABLES.items())])
     crowd = [Request(0, f"2001:db8:0:{n:x}::1") for n in range(1, 301)]
     site.example(one, [*crowd, crowd[0]], [OK] * 300 + [1])
 
@@ -325,7 +332,7 @@ def test_real_server(restart_student, driver):
 @kind("http")
 def test_any_request(site, restart_student, driver, search, ranges):
     """Long headers, long routes and odd requests change nothing."""
-    for error in BUILT_IN_ERRORS:
+    for error in BUILT_IN_ERRORS + TEXT_ERRORS:
         expect_charged(restart_student, driver, None, error)
     for status, error in (None, apps.AppError), ("500 Internal Server Error", None), ("404 Not Found", None):
         expect_charged(restart_student, driver, status, error, past_own_numbers(search, ranges.users, 20))
@@ -380,6 +387,10 @@ def test_ranges(site, search, ranges):
     # A bucket that drops what one millisecond earns shows it in Retry-After.
     polls = past_own_numbers(search, ranges.users, 1500) + 10
     site.traffic(Settings(1, ranges.refill_rate.least), ann_at(*(ms / 1000 for ms in range(polls))))
+    # A crowd sets off any tidying up while a client is years gone, but has not yet earned everything back.
+    back, size = 39.5 * month, past_own_numbers(search, ranges.users, 20)
+    crowd = [Request(back + 3600 * (n == size), str(ip_address("198.18.0.0") + n)) for n in range(size + 1)]
+    site.traffic(Settings(40, 1 / month), [*ann_at(*[0] * 40), *crowd, *ann_at(*[back + 3600] * 40)])
     middleware = Subject("RateLimitMiddleware", "lets_in", Reference)
     setup = middleware(ranges.capacity, ranges.refill_rate).made_by(apps.with_named_clients)
     try:

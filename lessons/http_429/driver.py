@@ -1,10 +1,14 @@
 """Stands the student's middleware in front of some apps, sends it requests, and notes what comes back."""
 
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from grader.demo import Failure, clock
+
+# The checks raise these, and a sandbox gets only the modules that the driver imports.
+from lessons._shared import errors  # noqa: F401
 from lessons.http_429.wsgi import Request, Response, call_directly, environ_of
 
 FIRST_ADDRESS = int.from_bytes(bytes([198, 18, 0, 1]))
@@ -136,12 +140,24 @@ def two_responses_with(kind: Any, headers: list[tuple[str, str]], request: Reque
     return two_responses(kind, app, request)
 
 
-class Stream:
-    """A body that is made piece by piece, and must be closed, as a file must."""
+class Closable:
+    """A body that must be closed, as a file must."""
 
     made, closed = 0, False
 
-    def __iter__(self) -> "Stream":
+    def close(self) -> None:
+        self.closed = True
+
+
+class Stream(Closable):
+    def __iter__(self) -> Iterator[bytes]:
+        while self.made < ENDLESS:
+            self.made += 1
+            yield b"data: tick\n\n"
+
+
+class OwnIterator(Closable):
+    def __iter__(self) -> "OwnIterator":
         return self
 
     def __next__(self) -> bytes:
@@ -150,23 +166,38 @@ class Stream:
         self.made += 1
         return b"data: tick\n\n"
 
-    def close(self) -> None:
-        self.closed = True
+
+class ClosableList(Closable, list):
+    pass
 
 
-def stream_left_early(kind: Any, request: Request) -> tuple[int, bool]:
+class ClosableTuple(Closable, tuple):
+    pass
+
+
+BODIES: dict[str, Callable[[], Any]] = {
+    "an iterator with no end": OwnIterator,
+    "an iterable with no end": Stream,
+    "a list of two pieces": lambda: ClosableList([b"one", b"two"]),
+    "a list of one piece": lambda: ClosableList([b"one"]),
+    "an empty list": ClosableList,
+    "a tuple": lambda: ClosableTuple([b"one", b"two"]),
+}
+
+
+def body_left_early(kind: Any, request: Request, name: str, status: str) -> tuple[int, bool]:
     """The client leaves after the first piece. Returns how many pieces the app made, and whether it was told."""
-    stream = Stream()
+    original = BODIES[name]()
 
     def app(environ, start_response):
-        start_response("200 OK", [("Content-Type", "text/event-stream")])
-        return stream
+        start_response(status, [("Content-Type", "text/plain")])
+        return original
 
     body = kind(app, 1, 1)(environ_of(request), lambda status, headers, exc_info=None: len)
     next(filter(None, body), None)
     if hasattr(body, "close"):
         body.close()
-    return stream.made, stream.closed
+    return original.made, original.closed
 
 
 class AppError(Exception):

@@ -10,6 +10,18 @@ from wsgiref.util import is_hop_by_hop, setup_testing_defaults
 
 from grader.demo import Failure
 
+# What else a server tells an app about a request, with values that it seldom has. `Request.headers` may hold these.
+SERVER_VARIABLES = {
+    "wsgi.url_scheme": "https",
+    "HTTPS": "on",
+    "SERVER_PORT": "443",
+    "SERVER_NAME": "localhost",
+    "SERVER_PROTOCOL": "HTTP/2",
+    "SCRIPT_NAME": "/admin",
+    "REMOTE_HOST": "localhost",
+    "SSL_CLIENT_VERIFY": "SUCCESS",
+}
+
 
 class Request(NamedTuple):
     at: float
@@ -66,6 +78,8 @@ def environ_of(request: Request) -> dict[str, Any]:
     for key in "CONTENT_TYPE", "REMOTE_USER", "AUTH_TYPE":
         if f"HTTP_{key}" in environ:
             environ[key] = environ.pop(f"HTTP_{key}")
+    for key in SERVER_VARIABLES.keys() & request.all_headers:
+        environ[key] = environ.pop(f"HTTP_{key.upper()}")
     setup_testing_defaults(environ)
     return environ
 

@@ -5,7 +5,7 @@ import pytest
 
 from grader.checks import Failure, behaviour, call, concurrency, kind, main_point, memory, output, timing
 from lessons._shared.redis_rules import PROBE, keeps_retrying, rivals, shares_no_lock, shares_only_redis
-from lessons._shared.sizes import awkward, long_run, own_values
+from lessons._shared.sizes import long_run, own_values
 from lessons._shared.traffic import N, Y
 from lessons.leases.story import Calls, SetLimit, SetWallClock, SlowCall, Teller, limiter
 
@@ -185,7 +185,7 @@ def to_the_edge(window, into, origin):
 
 
 def at_own_numbers(tell, ranges, numbers):
-    for window in awkward(ranges.window), *own_values(numbers, ranges.window):
+    for window in ranges.window.awkward, *own_values(numbers, ranges.window):
         for into in 0.3712, 0.6288:
             tell((4, window, 4), to_the_edge(window, into, tell.origin))
     for size in own_values(numbers, ranges.batch):

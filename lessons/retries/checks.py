@@ -15,7 +15,7 @@ from grader.checks import (
     main_point,
     timing,
 )
-from lessons._shared.sizes import awkward, long_run, own_values, values_to_try
+from lessons._shared.sizes import long_run, own_values, values_to_try
 from lessons._shared.traffic import N, Y
 from lessons.retries.driver import Call, Policy, Reply, quoted
 from lessons.retries.rules import IDEMPOTENT, ROUNDING, Budget, Story, caption, seconds
@@ -267,7 +267,7 @@ def limits_are_kept(play, ranges, numbers):
         play(Policy(attempts, deadline=month), get(503), **EVERY_RULE)
     for deadline in values_to_try(numbers, ranges.deadline):
         play(Policy(most, deadline / 1000 + 0.001, 3600, deadline), get(TimeoutError), **EVERY_RULE)
-    for wait in month - 2, awkward(ranges.deadline), *own_values(numbers, ranges.deadline):
+    for wait in month - 2, ranges.deadline.awkward, *own_values(numbers, ranges.deadline):
         play(Policy(deadline=month), get(Reply(429, str(int(wait))), 200), **EVERY_RULE)
 
 

@@ -1,5 +1,6 @@
 import math
 import random
+from collections import OrderedDict
 from itertools import islice, product
 
 import pytest
@@ -8,6 +9,7 @@ from grader.checks import Failure, History, Subject, Table, behaviour, call, dee
 from grader.demo import CannotRun
 from lessons._shared.sizes import past_own_numbers
 from lessons._shared.texts import widest
+from lessons.sharding.histories import long_histories, mixed_copies
 from lessons.sharding.rings import (
     KEYS,
     NODES,
@@ -25,9 +27,12 @@ from lessons.sharding.rings import (
 ALIKE = ["db1", "db11", "1db1", "db"]
 # Names that hold the usual separators, or that become one when they are trimmed or folded.
 AWKWARD = ["db", "db#1", "db:1", "db-1", "db_1", "db/1|2.3@4 5,6", "DB", "db ", "d\u00e9", ""]
+RANDOM_CHANGES = 30
 YEAR = 365 * 86_400
 # The calls that building one large ring may take.
 STEPS_TO_BUILD = 2_000_000
+# A cache whose `put` runs more lines than this is not filled to the largest capacity.
+STEPS_TO_PUT = 80
 # The most bytes in a value, when the source names such a size.
 LARGEST_VALUE = 2**26
 # Pairs of times, the older first, that blur or overflow when they are subtracted, scaled or made one type.
@@ -41,7 +46,7 @@ class Lru:
     """The reference. Its dict runs from the least recently used key to the most."""
 
     def __init__(self, capacity):
-        self.capacity, self.items = capacity, {}
+        self.capacity, self.items = capacity, OrderedDict()
 
     def notes(self, *args):
         return {"held, next to go first": " ".join(map(str, list(self.items)[:6])) + " ..." * (len(self.items) > 6)}
@@ -329,6 +334,21 @@ def test_ring_ranges(restart_student, driver, homes, search, ranges):
     caption = f"A ring of {NODES[:2]}, where a third node came and went {ranges.changes.most // 2} times"
     forbid_moves(caption, ("before", "after"), before, homes(ring, NODES[:2]), "It has the same nodes as before.")
 
+    rng, kind = random.Random(0), restart_student().HashRing
+    ring, nodes, past, fresh = kind(NODES[:1]), {NODES[0]}, [], {}
+    while len(past) < RANDOM_CHANGES:
+        if nodes != {node := rng.choice(NODES[:3])}:
+            change = "remove" if node in nodes else "add"
+            getattr(ring, change)(node)
+            nodes ^= {node}
+            past.append(f"{change}({node!r})")
+        if rng.random() < 0.5:
+            if (now := tuple(sorted(nodes))) not in fresh:
+                fresh[now] = homes(kind(list(now)), now, KEYS[:30])
+            caption = f"After {len(past)} changes that end with {', '.join(past[-3:])}, a ring has {list(now)}"
+            changed = homes(ring, now, KEYS[:30])
+            forbid_moves(caption, ("a new ring", "this ring"), fresh[now], changed, "Earlier changes must not matter.")
+
     # A ring that knows its nodes by their joined names takes one node for two. Any text in the source may join them.
     for mark in dict.fromkeys(["", *(word for word in search.words() if not word.isalnum())]):
         ring, joined = restart_student().HashRing(["a", "b"]), f"a{mark}b"
@@ -368,12 +388,14 @@ def test_shared_spots(restart_student, driver, homes):
 
 
 @behaviour
-def test_cache_ranges(student, driver, replay, search, ranges):
+def test_cache_ranges(student, restart_student, driver, replay, search, ranges):
     """The cache and newest hold over the fine print's ranges."""
     copies = [(f"copy {number}", number % 999) for number in range(ranges.copies.most)]
     expect_newest(student, copies, "copy 998")
     expect_newest(student, [*[None] * (len(copies) - 2), ("old", 1), ("last", 2)], "last")
     expect_newest(student, [(value, 7) for value, _ in copies], "copy 0")
+    for copies in mixed_copies(search.numbers(), ranges.copies.most):
+        expect_newest(student, copies, max(filter(None, copies), key=lambda copy: copy[1], default=[None])[0])
     for older, newer in CLOSE_OR_FAR:
         expect_newest(student, [("old", older), ("new", newer)], "new")
         expect_newest(student, [None, ("new", newer), ("old", older)], "new")
@@ -391,24 +413,20 @@ def test_cache_ranges(student, driver, replay, search, ranges):
             raise Failure(said, "A `put` replaces the value, even with one that is equal to it.", symptom="keeps equal")
     keys = list(dict.fromkeys([*search.names(ranges.key), *widest(ranges.key.most)]))
     values = [False, 0.0, [], (), {"url": "/a"}, b"", "x" * 100_000]
-    size = past_own_numbers(search, ranges.capacity, 1100)
-    # Enough uses to wrap a counter that the source gives a size.
-    uses = max([9, *(int(number) + 9 for number in search.numbers() if number <= 2**16)])
-    rounds = min(uses, 5009)
-    filling = [put(f"k{number}", number) for number in range(size + 1)]
-    # A use counts even while the cache is nearly empty, so k2 is the one to go.
-    filling[3:3] = call("k0"), put("k1", 1)
     histories = [
         (len(keys), [*(put(key, number) for number, key in enumerate(keys)), *map(call, keys)]),
         (2, [step for value in values for step in (put("a", value), call("a"))]),
-        (2, [put("a", 1), *[call("a")] * size, put("b", 2), *[call("x")] * size, put("c", 3), *map(call, "abc")]),
-        (2, [put("a", 1), put("b", 2), *[call("b"), put("a", 3), call("a")] * rounds, put("c", 3), *map(call, "abc")]),
-        (2, [put("a", 1), *[call("a")] * rounds, put("a", 2), call("a")]),
-        (size, [*filling, *map(call, ["k0", "k1", "k2", "k3", f"k{size}"])]),
-        (2, [*(put(f"k{number}", number) for number in range(uses)), *(call(f"k{uses - back}") for back in (1, 2, 3))]),
-        (2, [step for n in range(rounds) for step in (put(f"k{n + 1}", n), call(f"k{n}"), call(f"k{n + 1}"))]),
     ]
     replay.traffic(History(cache(capacity), in_turn(*steps)) for capacity, steps in histories)
+    size = past_own_numbers(search, ranges.capacity, 1100)
+    quick = driver.steps_to_fill(student.LruCache(size), KEYS[:200]) < STEPS_TO_PUT
+    for capacity, steps in long_histories(search.numbers(), size, ranges.capacity.most if quick else size):
+        # Thousands of calls are quicker through the driver. `replay` then shows what went wrong.
+        model = Lru(capacity)
+        right = [model.put(*step) if len(step) == 2 else model.get(*step) for step in steps]
+        if driver.cache_answers(restart_student().LruCache(capacity), steps) != right:
+            calls = (put(*step) if len(step) == 2 else call(*step) for step in steps)
+            replay.traffic([History(cache(capacity), in_turn(*calls))])
     replay.example(cache(2), [put("a", 1), call("a", at=30 * YEAR)], [None, 1])
 
 

@@ -4,11 +4,12 @@ import gc
 import json
 import os
 import sys
+from collections.abc import Callable, Iterator
 from itertools import count
 from types import FunctionType, ModuleType
 from typing import Any
 
-from grader.demo import CannotRun
+from grader.demo import CannotRun, clock
 from lessons.sharding import probe
 
 HASH_SEEDS = (1, 2, 3)
@@ -99,6 +100,21 @@ def equal_values_replaced(cache_kind: Any) -> list[tuple[str, ...]]:
     return found
 
 
+def cache_answers(cache: Any, steps: list[tuple[Any, ...]]) -> list[object]:
+    """A step is the arguments of a `get` or of a `put`. They come a second apart."""
+    return clock.call_after([1] * len(steps), _use, cache, iter(steps))
+
+
+def _use(cache: Any, steps: Iterator[tuple[Any, ...]]) -> object:
+    step = next(steps)
+    return cache.put(*step) if len(step) == 2 else cache.get(*step)
+
+
+def steps_to_fill(cache: Any, keys: list[str]) -> float:
+    """The lines of Python that a `put` runs, on average."""
+    return _lines_run(lambda: cache_answers(cache, [(key, 1) for key in keys])) / len(keys)
+
+
 def _is_same(got: object, value: object) -> bool:
     return got is value or (type(got) is type(value) and (got == value) is True)
 
@@ -117,6 +133,10 @@ def steps_to_build(kind: Any, nodes: list[str]) -> int:
 def steps_to_look_up(ring: Any, keys: list[str]) -> float:
     """The lines of Python that a lookup runs, on average, once the ring is built."""
     ring.node_for("key")
+    return _lines_run(lambda: homes(ring, keys)) / len(keys)
+
+
+def _lines_run(action: Callable[[], object]) -> int:
     steps, tracer = count(1), sys.gettrace()
 
     def trace(*_: object) -> Any:
@@ -125,10 +145,10 @@ def steps_to_look_up(ring: Any, keys: list[str]) -> float:
 
     sys.settrace(trace)
     try:
-        homes(ring, keys)
+        action()
     finally:
         sys.settrace(tracer)
-    return next(steps) / len(keys)
+    return next(steps)
 
 
 def spots(kind: Any, nodes: list[str], most: int) -> list[list[int]]:

@@ -11,11 +11,12 @@ from itertools import product, repeat, zip_longest
 import redis
 
 from grader.checks import Failure, Subject, Table, behaviour, call, concurrency, deep, kind, main_point, output
-from lessons._shared.redis_errors import ALL_OUTAGES, FALSE_OUTAGES
+from lessons._shared.redis_errors import ALL_OUTAGES, FALSE_OUTAGES, PYTHON_ERRORS
 from lessons._shared.texts import widest
 from lessons.shortener.driver import WRITE_ERRORS
 from lessons.shortener.expect import (
     OUTAGES,
+    expect_asked,
     expect_cached,
     expect_code,
     expect_error,
@@ -26,6 +27,7 @@ from lessons.shortener.expect import (
     expect_untouched,
     what_it_does,
 )
+from lessons.shortener.history import RandomHistory
 from lessons.shortener.parts import Balancer, Cache, Site, link_in
 
 replication = kind("replication")
@@ -53,6 +55,8 @@ EXTRAS = {
 MOST_REQUESTS, MOST_HITS, MOST_BYTES = 256, 1024, 2**21
 # The same for inserts that fail in a row.
 MOST_TRIES = 10
+# And for each of the many streaks in a random history.
+LONGEST_STREAK = 64
 DAY = 86_400
 
 
@@ -127,9 +131,7 @@ def test_taken_codes(student, driver):
     for code, url in zip(CODES, [OLD, OLD, OLD, URL, OTHER, URL], strict=True):
         expect_stored(site, code, url)
         expect_link("This server drew the code again, and must have left its link alone.", server, code, url)
-    if site.limiter.asked != ["ada", "bob", "eve"]:
-        said = f"For three links, the limiter was asked {len(site.limiter.asked)} times. A second draw is free."
-        raise Failure(said, symptom="asked")
+    expect_asked("Three users made a link each. A second draw is free.", site, ["ada", "bob", "eve"])
 
 
 def race_for_codes(servers, driver, taken):
@@ -313,6 +315,7 @@ def live_long(student, driver, clock, search):
         expect_code(situation, server, "ada", f"{URL}/{code}", code)
         expect_cached(situation, site, server, code, f"{URL}/{code}")
     expect_rows(f"One server has made {many} links.", site, [(code, "ada") for code in codes])
+    expect_asked(f"ada was refused {many} times, and then made {many} links.", site, ["ada"] * 2 * many)
     site.pair(CODE).primary.lose()
     for _ in range(many):
         expect_link("The primary is down, and the link has not reached the replica.", server, CODE, None)
@@ -334,7 +337,7 @@ def never_give_up_on_a_node(student, driver, clock, search):
     def expect_winner(past, role):
         on_replica, on_primary = ((NEW, 2), (OLD, 1)) if role == "replica" else ((OLD, 1), (NEW, 2))
         site.write(CODE, *on_replica)
-        site.cluster.catch_up()
+        site.cluster.catch_up(home)
         site.write(CODE, *on_primary)
         cache.put("another", OTHER)
         expect_link(f"{past} Now both nodes are up, and the {role} has the newer copy.", server, CODE, NEW)
@@ -342,7 +345,7 @@ def never_give_up_on_a_node(student, driver, clock, search):
     for url, (lost, winner) in product((None, URL), [("replica",) * 2, ("primary",) * 2, (None, "replica")]):
         server = site.server(student.Shortener, cache=cache)
         site.write(CODE, url) if url else home.primary.admin("DEL", f"link:{CODE}")
-        site.cluster.catch_up()
+        site.cluster.catch_up(home)
         state = f"The {lost} is down" if lost else "Both nodes are up"
         past = f"{state} for {many} reads of a link that {'is on both, and in no cache' if url else 'nobody has made'}."
         if lost:
@@ -402,7 +405,10 @@ def test_ranges(student, restart_student, driver, clock, search, ranges):
     site.write(CODE, OLD)
     site.pair("blank").primary.admin("SET", "link:blank", "")
     server = site.server(student.Shortener, ["blank", *[CODE] * (ranges.draws.most - 1), CODES[1]])
-    expect_code(f"new_code() gives {ranges.draws.most} taken codes, and then a free one.", server, "ada", URL, CODES[1])
+    situation = f"new_code() gives {ranges.draws.most} taken codes, and then a free one."
+    expect_code(situation, server, "ada", URL, CODES[1])
+    expect_asked(situation, site, ["ada"])
+    expect_rows(situation, site, [(CODES[1], "ada")])
     site.limiter.takes = 5
     expect_code("The limiter takes 5 s to answer.", server, "ada", URL, "newA1")
     expect_now("The limiter took 5 s. The link's updated_at", site.stored("newA1").get("updated_at"))
@@ -436,16 +442,17 @@ def bear_any_errors(student, driver, search):
     site.cluster.catch_up()
     home, outages, cache = site.pair(CODE), ALL_OUTAGES, Cache(1)
     # Scripts and transactions rightly answer these two by trying again.
-    bugs = [error for error in FALSE_OUTAGES if error not in (redis.exceptions.NoScriptError, redis.WatchError)]
+    lookalikes = [error for error in FALSE_OUTAGES if error not in (redis.exceptions.NoScriptError, redis.WatchError)]
+    bugs = list(dict.fromkeys([*lookalikes, *PYTHON_ERRORS]))
     server = site.server(student.Shortener, cache=cache)
     pairs = [
         *product(outages, [None]),
-        *product(bugs, [None]),
+        *product(lookalikes, [None]),
         *product([redis.DataError, redis.RedisError, ConnectionError], [down]),
         (down, silent),
         *zip(outages, outages, strict=True),
     ]
-    for errors in dict.fromkeys([*pairs, *(pair[::-1] for pair in pairs)]):
+    for errors in dict.fromkeys([*pairs, *(pair[::-1] for pair in pairs), *product(bugs, [None])]):
         home.primary.error, home.replica.error = errors
         cache.put("another", OTHER)
         situation = "The primary {}, and the replica {}.".format(*map(what_it_does, errors))
@@ -502,11 +509,18 @@ def test_any_copies(student, driver, search):
         site.write(code, OLD, 6)
         site.write(f"{code}+", OLD, 8)
         for name in code, f"{code}+":
-            site.cluster.catch_up()
+            site.cluster.catch_up(site.pair(name))
             site.pair(name).primary.admin("SET", f"link:{name}", f" {json.dumps(fields, **layout)}\n".encode())
             situation = "Another program wrote the primary's copy, with more fields, some of them nested."
             expect_cached(situation, site, server, name, ODD_URL if name == code else OLD)
     bear_any_errors(student, driver, search)
+
+
+@deep
+@replication(points=0)
+def test_any_history(student, driver, clock, search):
+    """Every answer is right, whatever came before it."""
+    RandomHistory(student, Site(driver, limit=0), clock).play(past_numbers_up_to(search, LONGEST_STREAK))
 
 
 @output

@@ -105,9 +105,9 @@ class Cluster:
         self.catch_up()
         self.take_commands()
 
-    def catch_up(self) -> None:
+    def catch_up(self, *only: Pair) -> None:
         """Returns when each replica has applied all that its primary has done. A lost primary sends nothing."""
-        behind = [pair for pair in self.pairs.values() if not pair.primary.error]
+        behind = [pair for pair in only or self.pairs.values() if not pair.primary.error]
         for _ in range(MAX_POLLS):
             if not (behind := [pair for pair in behind if not pair.is_in_step()]):
                 return

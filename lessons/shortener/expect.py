@@ -32,10 +32,16 @@ def expect_cached(situation, site, server, code, url):
         raise Failure(situation, table, "The first read should have left the url in the cache.", symptom="not cached")
 
 
-def expect_untouched(situation, site):
+def expect_untouched(situation, site, rule="A read that the cache can answer touches no shard."):
     if sent := site.cluster.take_commands():
         table = Table("Sent", ("to", "command"), tuple(sent[:4]))
-        raise Failure(situation, table, "A read that the cache can answer touches no shard.", symptom="reads again")
+        raise Failure(situation, table, rule, symptom="reads again")
+
+
+def expect_asked(situation, site, users):
+    if (asked := site.limiter.asked) != users:
+        said = f"The limiter was asked {len(asked)} times, about {asked!r:.60}."
+        raise Failure(situation, said, "Ask once in each generate_link, and never in get_link.", symptom="asked")
 
 
 def expect_error(situation, request, action, errors=OUTAGES):

@@ -303,3 +303,10 @@ some_outages_start_no_cooldown:
     + except redis.MaxConnectionsError:
     +     pass
     + except OUTAGES:
+
+catches_decoding_errors:
+  feedback: |
+    You take an error in decoding text for an outage. It is a bug, and must reach your caller.
+  edits: |
+    - except OUTAGES:
+    + except (*OUTAGES, UnicodeDecodeError):

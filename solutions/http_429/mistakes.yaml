@@ -334,3 +334,27 @@ drops_a_header:
     +     kept = [pair for pair in headers if pair[0] != "Server"]
     +     return start_response(status, kept, exc_info)
     + return self.app(environ, respond)
+
+hides_close--of_a_list:
+  edits: |
+    - return self.app(environ, start_response)
+    + body = self.app(environ, start_response)
+    + return body[:] if isinstance(body, list) else body
+
+https_is_free:
+  feedback: |
+    Some requests skip the limiter because of how they reached the server. Every request costs one token.
+  edits: |
+    - wait = self.take_token(self.client_of(environ))
+    + if environ["wsgi.url_scheme"] != "http":
+    +     return self.app(environ, start_response)
+    + wait = self.take_token(self.client_of(environ))
+
+forgets_idle_clients:
+  feedback: |
+    You drop the buckets of clients who have been away for a fixed time. At a slow rate such a bucket is not full yet, and
+    its client gets a full one.
+  edits: |
+    = now = time.monotonic()
+    + if len(self.buckets) == 500:
+    +     self.buckets = {key: it for key, it in self.buckets.items() if now - it[1] < 31_536_000}

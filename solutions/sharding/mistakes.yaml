@@ -407,3 +407,49 @@ hashes_a_prefix--up_to_a_mark:
   edits: |
     - index = bisect.bisect(self.points, (position(key), ""))
     + index = bisect.bisect(self.points, (position(key.partition("#")[0]), ""))
+
+evicts_in_batches:
+  feedback: |
+    A large cache of yours drops several keys when one does not fit. Only the least recently used key goes.
+  edits: |
+    - self.items.popitem(last=False)
+    + for _ in range(1 + (self.capacity >> 12)):
+    +     self.items.popitem(last=False)
+
+skips_a_repeated_read:
+  feedback: |
+    You do not count a `get` of the key that was read last. A `put` may have come between the two, so it is a use too.
+  edits: |
+    = self.capacity = capacity
+    + self.last_read = None
+
+    - if key in self.items:
+    + if key in self.items and key != self.last_read:
+    +     self.last_read = key
+
+    - self.items[key] = value
+    + if key not in self.items:
+    +     self.last_read = None
+    + self.items[key] = value
+
+votes_on_a_tie:
+  feedback: |
+    When the newest copies tie, you count how many agree. The first of them wins, however many say otherwise.
+  edits: |
+    - value, _ = max(found, key=lambda copy: copy[1])
+    + def votes(copy):
+    +     return sum(other[0] is copy[0] and other[1] == copy[1] for other in found)
+    + value, _ = max(found, key=lambda copy: (copy[1], votes(copy)))
+
+distrusts_a_flapping_node:
+  feedback: |
+    A node that has left and come back several times gets other points than a new one. Its points depend on its name alone.
+  edits: |
+    = self.points: list[tuple[int, str]] = []
+    + self.left = []
+
+    - for number in range(POINTS_PER_NODE):
+    + for number in range(POINTS_PER_NODE // (2 if self.left.count(node) > 1 else 1)):
+
+    = def remove(self, node: str) -> None:
+    +     self.left.append(node)

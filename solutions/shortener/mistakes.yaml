@@ -364,3 +364,31 @@ hurries_after_a_slow_primary:
     + replies.append(client.get(f"link:{code}"))
     + if time.monotonic() - began > 1:
     +     break
+
+charges_for_many_draws:
+  feedback: |
+    After many taken codes you ask the limiter again. Ask it once, however many draws a link takes.
+  edits: |
+    - while not self.claim(code, url):
+    + draws = 0
+    + while not self.claim(code, url):
+    +     draws += 1
+    +     if draws == 100 and not self.limiter.try_acquire(user):
+    +         return None
+
+catches_decoding_errors:
+  feedback: |
+    You take one of Python's own errors for an outage. Only `redis.ConnectionError` and `redis.TimeoutError` are.
+  edits: |
+    - except (redis.ConnectionError, redis.TimeoutError) as error:
+    + except (redis.ConnectionError, redis.TimeoutError, UnicodeDecodeError) as error:
+
+remembers_taken_codes:
+  feedback: |
+    You remember which codes were taken, and that is another cache. Only the primary knows whether a code is taken now.
+  edits: |
+    - return bool(primary.set(f"link:{code}", link, nx=True))
+    + taken = vars(self).setdefault("taken", set())
+    + if code not in taken and not primary.set(f"link:{code}", link, nx=True):
+    +     taken.add(code)
+    + return code not in taken

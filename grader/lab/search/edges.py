@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
-from grader.lab.search.ranges import Range
+from grader.lab.search.ranges import AWKWARD_SHARE, Range
 
 # Just past what fits in a byte, a round size, a short, a single-precision float and an int.
 WHOLE = (1, 3, 2, 7, 10, 300, 1100, 70_000, 2**24 + 1, 2**32 + 5)
@@ -54,8 +54,6 @@ RARER_LOOKALIKES = (
 PADDING = "x" * 9900
 # After the padding, these collide in 32 bits of MD5, SHA-1, SHA-256, BLAKE2b and BLAKE2s.
 COLLIDING_ENDS = (39512, 100377, 26189, 114604, 58082, 103882, 22135, 86584, 34046, 119459)
-# Times the end of a range, this has many digits.
-AWKWARD_SHARE = 0.47629933
 JUST_OFF_ROUND = 1.0000003
 SMALL_WHOLE = 120
 MOST_MARKS = 4
@@ -71,7 +69,7 @@ def edges_of(span: Range) -> list[Any]:
 
 def awkward_values(span: Range) -> list[Any]:
     """Far out in the range, and not round, so that a lost digit shows."""
-    values = [round(span.most * AWKWARD_SHARE, 3)]
+    values = [span.awkward]
     if 0 < span.least < 1e-3 and not span.step:
         values += 1 / round(AWKWARD_SHARE / span.least, 3), JUST_OFF_ROUND
     return [*map(span.nearest, values), *[0] * span.or_zero]

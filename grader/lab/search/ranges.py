@@ -21,6 +21,8 @@ FORMS = (
     "`a whole number from 1 to 10`, `any number from 0.5 to 10`, `a multiple of 0.001 from 0.001 to 60`, "
     "`any text of up to 100 characters` or `up to 100`"
 )
+# Times the end of a range, this has many digits.
+AWKWARD_SHARE = 0.47629933
 
 
 class Range(NamedTuple):
@@ -46,6 +48,11 @@ class Range(NamedTuple):
         from grader.lab.search.edges import edges_of
 
         return edges_of(self)
+
+    @property
+    def awkward(self) -> Any:
+        """A number far out in the range and not round, so that a lost digit shows."""
+        return self.nearest(round(self.most * AWKWARD_SHARE, 3))
 
     def __str__(self) -> str:
         return self.name
