@@ -1,8 +1,9 @@
 """Rules that the Redis limiters have in common."""
 
+import math
 from collections.abc import Callable
 from functools import partial
-from itertools import count, permutations
+from itertools import count, permutations, product
 
 from grader.checks import Excerpt, Failure, Setup, Subject, call, format_answer
 from grader.demo import clock, format_reply
@@ -197,17 +198,70 @@ def bears_clocks_that_agree(servers, two_each: Setup) -> None:
         raise Failure(*failure.evidence, "Here the two servers' clocks happen to agree.", symptom="twins") from None
 
 
-def bears_a_late_reply_in_a_flood(servers, search, one_in_ten: Setup) -> None:
-    """A server may start to remember only after many denials. The last reply that it asks for is the one to delay."""
+def bears_a_stall(servers, limiter: Callable[[int, int], Setup], limit: int = 1, denials: int = 0) -> None:
+    """`limiter(n, seconds)` admits n requests in that time. The wait ends while a call is between two commands.
+
+    At whatever instant the call is taken to happen, it cannot pass before 100 s, so it still counts at the end.
+    """
     __tracebackhide__ = True
-    running = servers.start([one_in_ten])
+    setup = limiter(limit, 100)
+    for gap, overtaken in product(range(2, MOST_GAPS, 2), (False, True)):
+        running, answers = servers.start([setup] * 2), []
+        running.play([*(call("ann", at=at) for at in range(limit)), *[call("ann", at=10)] * denials])
+
+        def stall(running=running, answers=answers, overtaken=overtaken):
+            answers.extend(running.play([call("ann", at=169, on=1)] * overtaken))
+            clock.advance_to(170)
+
+        answer, sent = running.interrupt(call("ann", at=10), gap, stall)
+        if sent is None:
+            return
+        lines = (
+            *(f"A.try_acquire('ann') at {at} s" for at in range(limit)),
+            *[f"A.try_acquire('ann') at 10 s, {denials:,} times"] * bool(denials),
+            "A.try_acquire('ann') at 10 s sends",
+            *(f"  {line}" for line in sent),
+            "  and stalls",
+            *(f"  B.try_acquire('ann') at 169 s is {format_answer(it)}" for it in answers),
+            f"  A goes on at 170 s, and its call is {format_answer(answer)}",
+        )
+        expect_keys_to_go(servers, 10 * 100 + 60, Excerpt(described(setup), lines))
+        for at in range(171, 172 + limit):
+            answers += running.play([call("ann", at=at, on=1)])
+            lines += (f"B.try_acquire('ann') at {at} s is {format_answer(answers[-1])}",)
+        if (passed := [answer, *answers].count(Y)) != limit:
+            raise Failure(
+                Excerpt(described(setup), lines),
+                f"There is no room until 100 s, so exactly {limit} of the calls that end after that should be True. "
+                f"Yours: {passed}. What one command tells you, even the time, may be stale by the next.",
+                symptom=("stall", bool(denials)),
+            )
+
+
+def bears_delays_in_a_flood(servers, search, limiter: Callable[[int, int], Setup]) -> None:
+    """After many denials, a server may start to answer from memory, or to send further commands."""
+    __tracebackhide__ = True
+    running, store, steps = servers.start([limiter(1, 10)]), servers.store, []
     running.play([call("ann")])
     longest = max((int(number) for number in search.numbers() if number <= MOST_DENIALS), default=0)
-    for denials in range(longest + 5):
-        _, sent = running.interrupt(call("ann", at=5), 1, lambda: None)
-        if sent is None:
-            bears_a_late_reply(servers, one_in_ten, max(denials - 1, 0))
-            return
+    # For each number of steps that a call takes, the denials before the first such call.
+    firsts: dict[int, int] = {}
+    usual, store.after_step = store.after_step, lambda commands, _: steps.append(commands)
+    try:
+        for denials in range(longest + 5):
+            steps.clear()
+            running.play([call("ann", at=5)])
+            firsts.setdefault(len(steps), denials)
+    finally:
+        store.after_step = usual
+    for length, denials in firsts.items():
+        if not length:
+            # The last reply that it asks for is the one to delay.
+            bears_a_late_reply(servers, limiter(1, 10), max(denials - 1, 0))
+        elif length > 1 and denials:
+            bears_a_stall(servers, limiter, denials=denials)
+            ann, later = call("ann", at=5), [call("ann", at=at) for at in (6, 16, 16)]
+            servers.crashes(limiter(1, 10), ann, before=[call("ann"), *[ann] * denials], after=later, within=160)
 
 
 def calls_to_be_remembered(servers, search, footprint, limiter) -> int:
@@ -247,24 +301,47 @@ def stays_level_as_users_pass(
     calls: tuple[int, ...] = (1, 2, 3),
     only_redis: bool = False,
     length: int = USUAL_LENGTH,
+    pause: float = 55,
 ) -> None:
-    """`one_a_minute` is the student's object. No pause is long enough for a key that all users renew to expire."""
+    """`one_a_minute` is the student's object."""
     __tracebackhide__ = True
     visitors = count(1000)
 
     def play_round(_):
-        for turn in range(13):
+        for turn in range(round(715 / pause)):
             user = visitor_name(next(visitors), length)
             for _ in range(calls[turn % len(calls)]):
                 one_a_minute.try_acquire(user)
-            clock.advance(55)
+            clock.advance(pause)
 
     times = " to ".join(map(str, sorted({min(calls), max(calls)})))
     play_round.__doc__ = (
-        f"Every 55 s, for 12 minutes, a new user calls {times} times at a limit of 1, and never returns. "
+        f"Every {pause:g} s, for 12 minutes, a new user calls {times} times at a limit of 1, and never returns. "
         f"Each name has {length:,} characters."
     )
     footprint.stays_level(None if only_redis else one_a_minute, play_round, rounds=rounds, also=servers.stored_bytes)
+
+
+def shared_keys_stay_level(servers, search, footprint, one_a_minute) -> None:
+    """A key that each new user adds to must be pruned, since users may come too often for it ever to expire.
+
+    Call this after `calls_to_be_remembered`, whose keys show whether any may be shared.
+    """
+    __tracebackhide__ = True
+    if all(b"visitor" in name or b"bob" in name for name in servers.store.admin("KEYS", "*")):
+        return
+    for calls in 2, *(int(number) + 2 for number in search.numbers() if number <= MOST_CALLS_EACH):
+        sizes: dict[bytes, int] = {}
+        for turn in "ab":
+            clock.call_after([0] * calls, one_a_minute.try_acquire, visitor_name(f"{calls}{turn}", USUAL_LENGTH))
+            keys = servers.store.contents()
+            # A counter gains a digit now and then.
+            grown = [key for key in keys if len(repr(key.value)) > sizes.get(key.name, math.inf) + 2]
+            sizes = {key.name: len(repr(key.value)) for key in keys}
+        if grown:
+            pause = max(min(55, *(0.9 * (key.expires_in or math.inf) for key in grown)), 0.9)
+            stays_level_as_users_pass(servers, footprint, one_a_minute, 6, (calls,), only_redis=True, pause=pause)
+            return
 
 
 def keeps_retrying(servers, limiter: Subject, losses: int) -> None:

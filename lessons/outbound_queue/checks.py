@@ -125,6 +125,9 @@ def test_overlap(play):
     play.example(Queue(2, 1000), [Job(takes=5), 0])
     play.example(Queue(1, 1000), [Job(takes=0.25), 0])
     play.example(Queue(1, 1000), [Job(takes=10), Job(takes=5), Job(1.5, takes=0.5), 2.5])
+    # A job that another job submits waits its turn like any other.
+    play.example(Queue(1, 1000), [0, Job(is_nested=True)])
+    play.example(Queue(1, 1000), [0, 0.25, Job(0.5, is_nested=True), 0.75])
     # The first job ends in the middle of a short wait, and then just after one.
     for wait in (1 / 64, 1 / 512):
         play.never("freezes", Queue(1, 1000), [Job(takes=1 - wait / 2), Job(1 - wait)])
@@ -175,6 +178,9 @@ def test_late_start(play):
     # A few milliseconds count too, whether the machine was late or the job.
     play.example(Queue(1, 1000), [0, 0, 0], pause=(0.5, 1.0037))
     play.example(Queue(1, 1000), [0, 1.0037, 1.0037])
+    # However old the log has grown, a newcomer does not pass a job that has yet to wake.
+    for max_jobs, ends in product((1, 3), (1.25, MONTH)):
+        play.example(Queue(max_jobs, 1000), [0] * (max_jobs + 1) + [ends], pause=(0.5, ends))
 
 
 @timing
@@ -196,11 +202,14 @@ def test_ranges(play, search, ranges):
     for idle in (number for number in search.numbers() if 0.1 <= number <= MONTH):
         for turns in range(3):
             example(Queue(2, 125), [0, Job(idle, turns=turns)])
-    example(Queue(1, 125), [*(Job(raises=error) for error in ERRORS), 0])
     # Once with room for all, and once with each job waiting its turn.
-    for max_jobs in 100, 1:
+    for max_jobs in 1000, 1:
+        example(Queue(max_jobs, 125), [*(Job(raises=error) for error in ERRORS), 1 / 64])
         example(Queue(max_jobs, 125), [*(Job(returns=result) for result in [*RESULTS, *search.words()]), 0])
     example(Queue(4, 125), [Job(raises=ApiError)] * ranges.failures.most + [0] * 5)
+    # Only a queue with room shows a pause that is no longer than its usual wait.
+    for error in ApiError, ConnectionError, TimeoutError, outcomes.TooManyRequests:
+        example(Queue(1000, 1000), [Job(raises=error)] * ranges.failures.most + [1 / 64])
 
     crowd = ranges.jobs.most
     example(Queue(crowd, 1000), [Job(takes=3)] * crowd)

@@ -43,6 +43,8 @@ class Job(NamedTuple):
     on: int = 0
     # Turns of the event loop to let pass first. With none, it is ahead of whoever wakes at that instant.
     turns: int = 0
+    # The first job submits it, and awaits it.
+    is_nested: bool = False
 
 
 class History(NamedTuple):
@@ -55,6 +57,10 @@ class History(NamedTuple):
     pause: tuple[float, float] = (0, 0)
     # Right code that is slow is cut short.
     is_large: bool = False
+
+    def nested_in(self, number: int) -> list[int]:
+        """The jobs that this one submits."""
+        return [] if number else [inner for inner, job in enumerate(self.jobs) if inner and job.is_nested]
 
 
 class Thrown(NamedTuple):
@@ -121,12 +127,18 @@ class Session:
         if history.pause[1]:
             loop.call_later(history.pause[0], clock.advance_to, history.pause[1])
         shared = self._function(iter(range(len(history.jobs))))
-        callers = []
+        callers, nested = [], history.nested_in(0)
         for number, job in enumerate(history.jobs):
+            if number in nested:
+                continue
             for queue in history.queues:
                 if queue.made <= job.at:
                     await _reach(queue.made)
                     self._make_queues(queue.made)
+            if clock.now < job.at == history.pause[1]:
+                # It comes just as the pause ends, ahead of every sleeper that is overdue.
+                await _reach(history.pause[0])
+                clock.advance_to(job.at)
             await _reach(job.at)
             for _ in range(job.turns):
                 await asyncio.sleep(0)
@@ -153,6 +165,9 @@ class Session:
             record.runs += 1
             if record.runs == 1:
                 record.started, record.rank = clock.now, next(self._ranks)
+            for inner in self._history.nested_in(number):
+                await _reach(self._history.jobs[inner].at)
+                await self._submit(inner, self._function(iter([inner])))
             if plan.takes:
                 await asyncio.sleep(plan.takes)
             record.ended = clock.now

@@ -113,13 +113,13 @@ def _symptom(case: Case) -> object:
 
 def _timeline(case: Case) -> Table:
     history, records, breach = case
-    several = len(history.queues) > 1
+    several, nested = len(history.queues) > 1, history.nested_in(0)
     rows = [
         {
             "job": str(number),
             "queue": "ab"[job.on] if several else "",
             "what it does": ", ".join([f"takes {seconds(job.takes)}"] * bool(job.takes) + ["fails"] * bool(job.raises)),
-            "submitted": seconds(job.at),
+            "submitted": seconds(job.at) + ", by job 1" * (number - 1 in nested),
             "should start": seconds(due),
             "started": _start(record, breach),
         }

@@ -119,7 +119,7 @@ def _freezes(history: History, lives: list[Life]) -> Iterator[Breach]:
     for life in lives:
         _, job, record = life
         steps = [("be submitted", job.at, record.submitted)]
-        if record.started is not None:
+        if record.started is not None and not history.nested_in(life.number):
             steps.append(("end", record.started + job.takes, record.ended))
         for step, due, came in steps:
             if came is not None and came > awake(history, due) + FROZEN:

@@ -10,12 +10,15 @@ from lessons._shared.redis_rules import (
     bears_a_flush_in_mid_call,
     bears_a_late_reply,
     bears_a_slow_start,
+    bears_a_stall,
     bears_clocks_that_agree,
+    bears_delays_in_a_flood,
     calls_to_be_remembered,
     expect_keys_to_go,
     keeps_users_apart,
     keeps_wide_names_apart,
     may_keep_rare_names,
+    shared_keys_stay_level,
     shares_no_lock,
     shares_only_redis,
     stays_level_as_users_pass,
@@ -39,18 +42,22 @@ def costs(*amounts, at=0, on=0):
     return [call("ann", amount, at=at, on=on) for amount in amounts]
 
 
+def filling(capacity, seconds):
+    return bucket(capacity, capacity / seconds)
+
+
 def grace(setup):
     """The seconds for which an idle user's keys may stay."""
     capacity, rate = setup.args
     return 10 * capacity / rate + 60
 
 
-def keeps_small_change(servers, capacity):
-    """Each millisecond earns a fraction of a token that a count of 14 digits rounds away, always in one direction."""
+def keeps_small_change(servers, capacity, gap, calls):
+    """A millisecond earns a fraction of a token that a count of 14 digits rounds away, always in one direction."""
     __tracebackhide__ = True
-    rate, calls = 1144.9, 120
-    setup, sips = bucket(capacity, rate), [call("ann", 2, at=0.00006 + ms / 1000) for ms in range(calls)]
-    left = capacity - 2 * calls + rate * (calls - 1) / 1000
+    rate = 1144.9
+    setup, sips = bucket(capacity, rate), [call("ann", 2, at=0.00006 + turn * gap) for turn in range(calls)]
+    left = capacity - 2 * calls + rate * (calls - 1) * gap
     # Three milliseconds' worth, which is more than the fine print forgives.
     more, less = round(left + 0.003 * rate), round(left - 0.003 * rate)
     running = servers.start([setup])
@@ -58,9 +65,9 @@ def keeps_small_change(servers, capacity):
     for cost, right in (more, N), (less, Y):
         if running.play(costs(cost, at=sips[-1].at)) != [right]:
             raise Failure(
-                f"RedisTokenBucket(client, {capacity}, {rate}) is asked for 2 tokens each millisecond, {calls} times. "
-                f"That leaves {left:,.1f}, so a cost of {cost:,} should then be {right}. Yours is not.",
-                "A small error on each call has added up. Do the numbers that you save keep all their digits?",
+                f"RedisTokenBucket(client, {capacity}, {rate}) is asked for 2 tokens every {gap * 1000:g} ms, "
+                f"{calls} times. That leaves {left:,.1f}, so a cost of {cost:,} should then be {right}. Yours is not.",
+                "A small error on each call has added up. Does every gap count, and do saved numbers keep all digits?",
                 symptom=("adds up", right),
             )
 
@@ -219,6 +226,7 @@ def test_races_in_time(servers):
     servers.race(bucket(4, 1), ann(0, 0), before=costs(4), at=0.5, passing=0.75)
     bears_a_late_reply(servers, bucket(1, 0.1))
     bears_a_slow_start(servers, partial(bucket, 1, 0.1))
+    bears_a_stall(servers, filling)
 
 
 @failure
@@ -244,7 +252,7 @@ def test_traffic(servers):
             user = rng.choice(["ann", "ann", "ann", "bob"])
             return (user, rng.choice([1, 2, rng.randint(1, capacity + 1)])) if priced else (user,)
 
-        return mixed(bucket(capacity, rate), capacity, capacity / rate, request, calls=32, servers=2)
+        return mixed(bucket(capacity, rate), capacity, capacity / rate, request, calls=27, servers=2)
 
     settings = [(1, 1, False), (2, 0.5, False), (3, 2, False), (5, 4, True), (8, 0.25, True)]
     servers.replay.traffic(traffic(*each) for each in settings)
@@ -270,7 +278,11 @@ def test_ranges(servers, student, clock, footprint, search, ranges):
     slow = bucket(300, 1 / MONTH)
     steps = [*costs(299), *ann(1, MONTH - 0.5, MONTH + 0.5), *costs(100, 99, at=100 * MONTH + 1)]
     servers.replay.example(slow, steps, [Y, Y, N, Y, N, Y])
-    keeps_small_change(servers, ranges.capacity.most)
+    keeps_small_change(servers, ranges.capacity.most, gap=0.001, calls=120)
+    # No gap is too short to earn anything. The source may name one, in seconds, milliseconds or microseconds.
+    named = (number / unit for number in search.numbers() for unit in (1, 1000, 10**6))
+    gap = 0.9 * min([0.0005, *(it for it in named if it >= 0.00001)])
+    keeps_small_change(servers, 10_000, gap, calls=round(0.0045 / gap) + 1)
     keeps_slow_refills(servers)
     keeps_finer_refills(servers, search)
     keeps_the_whole_rate(servers)
@@ -281,7 +293,8 @@ def test_ranges(servers, student, clock, footprint, search, ranges):
     for denied in [], costs(2, at=MONTH * 14 / 9):
         steps = [*costs(2), *costs(1, at=MONTH * 14 / 9), *denied, *costs(2, at=3 * MONTH - 0.5)]
         servers.replay.example(bucket(2, 1 / MONTH), steps, [Y, Y, *[N] * len(denied), N], exact=True)
-    bears_long_runs(servers, search, lambda capacity, seconds: bucket(capacity, capacity / seconds))
+    bears_long_runs(servers, search, filling)
+    bears_delays_in_a_flood(servers, search, filling)
     runs = [(call("ann", 2), past_own_counts(search), N), (call("ann"), 1, Y)]
     expect_runs(servers, bucket(1, 1), runs, "A request that costs more than the capacity takes nothing.", within=70)
     keeps_wide_names_apart(servers, bucket(1, 0.1), ranges.user.most, within=160)
@@ -294,14 +307,14 @@ def test_ranges(servers, student, clock, footprint, search, ranges):
     for small in 3, 90, 5000:
         steps = [*costs(size - small, small), *costs(size, at=size - 0.5)]
         servers.replay.example(bucket(size, 1), steps, [Y, Y, N], exact=True)
-    limiter = student.RedisTokenBucket(servers.client(0), 1, 1)
+    limiter, one_a_minute = (student.RedisTokenBucket(servers.client(0), 1, rate) for rate in (1, 1 / 60))
     many = calls_to_be_remembered(servers, search, footprint, limiter)
+    shared_keys_stay_level(servers, search, footprint, one_a_minute)
     if many:
         forgets_visitors(servers, footprint, clock, limiter, many)
     if may_keep_rare_names(search, footprint, limiter, ranges.user.most):
         forgets_visitors(servers, footprint, clock, limiter, 2, ranges.user.most)
     # The object may take its time to forget, so only Redis is weighed.
-    one_a_minute = student.RedisTokenBucket(servers.client(0), 1, 1 / 60)
     stays_level_as_users_pass(servers, footprint, one_a_minute, rounds=6, calls=(many or 2,), only_redis=True)
 
 

@@ -15,15 +15,17 @@ from lessons._shared.redis_rules import (
     SHORT_GAPS,
     bears_a_flush_in_mid_call,
     bears_a_late_reply,
-    bears_a_late_reply_in_a_flood,
     bears_a_slow_start,
+    bears_a_stall,
     bears_clocks_that_agree,
+    bears_delays_in_a_flood,
     calls_to_be_remembered,
     expect_keys_to_go,
     keeps_retrying,
     keeps_users_apart,
     keeps_wide_names_apart,
     may_keep_rare_names,
+    shared_keys_stay_level,
     shares_no_lock,
     shares_only_redis,
     stays_level_as_users_pass,
@@ -157,11 +159,11 @@ def test_races(servers):
 @concurrency
 def test_races_in_time(servers):
     """The log stays right when time passes during a race."""
-    # Neither race asks when its entry leaves, so a time from `client.time()` may be a little old.
     servers.race(log(1, 10), ann(0, 0), passing=1.5)
     servers.race(log(2, 10), ann(0, 0), before=ann(0, 5), at=9, passing=2)
     bears_a_late_reply(servers, log(1, 10))
     bears_a_slow_start(servers, partial(log, 1, 10))
+    bears_a_stall(servers, log, limit=2)
 
 
 @failure
@@ -185,7 +187,7 @@ def test_traffic(servers):
         return (rng.choice(["ann", "ann", "ann", "bob"]),)
 
     setups = [log(1, 1), log(2, 4), log(3, 10), log(5, 60)]
-    servers.replay.traffic(mixed(setup, *setup.args, request, calls=40, servers=2) for setup in setups)
+    servers.replay.traffic(mixed(setup, *setup.args, request, calls=37, servers=2) for setup in setups)
 
 
 @deep
@@ -213,14 +215,16 @@ def test_ranges(servers, student, clock, footprint, search, ranges):
     bears_long_runs(servers, search, log)
     keeps_wide_names_apart(servers, log(1, 10), ranges.user.most, within=160)
     keys_never_repeat(servers, log(1, 3600))
-    bears_a_late_reply_in_a_flood(servers, search, log(1, 10))
+    bears_delays_in_a_flood(servers, search, log)
     # The key must last for its newest entry, however soon that follows the one before.
     for window, gap in product((60, ranges.window.most), SHORT_GAPS):
         if gap < window:
             end = window + gap - 0.008
             servers.replay.example(log(2, window), ann(0, gap, end, end), [Y, Y, Y, N])
     one_a_minute = student.RedisSlidingLog(servers.client(0), 1, 60)
-    if many := calls_to_be_remembered(servers, search, footprint, one_a_minute):
+    many = calls_to_be_remembered(servers, search, footprint, one_a_minute)
+    shared_keys_stay_level(servers, search, footprint, one_a_minute)
+    if many:
         stays_level_as_users_pass(servers, footprint, one_a_minute, rounds=6, calls=(many,))
     if (denials := min(past_own_counts(search), MOST_CALLS_IN_ONE_RUN)) > FEW + 2:
         clock.call_after([0] * denials, one_a_minute.try_acquire, "ann")

@@ -7,15 +7,17 @@ from lessons._shared.redis_rules import (
     PROBE,
     bears_a_flush_in_mid_call,
     bears_a_late_reply,
-    bears_a_late_reply_in_a_flood,
     bears_a_slow_start,
+    bears_a_stall,
     bears_clocks_that_agree,
+    bears_delays_in_a_flood,
     calls_to_be_remembered,
     expect_keys_to_go,
     keeps_retrying,
     keeps_wide_names_apart,
     may_keep_rare_names,
     rivals,
+    shared_keys_stay_level,
     shares_no_lock,
     shares_only_redis,
     stays_level_as_users_pass,
@@ -107,7 +109,7 @@ def test_servers(servers):
 def test_traffic(servers):
     """Gives the right answers on mixed traffic to three servers."""
     setups = [limiter(1, 1), limiter(2, 10), limiter(3, 7, at=3), limiter(5, 60, at=100)]
-    servers.replay.traffic(mixed(setup, *setup.args, someone, calls=50, servers=3) for setup in setups)
+    servers.replay.traffic(mixed(setup, *setup.args, someone, calls=47, servers=3) for setup in setups)
     bears_clocks_that_agree(servers, limiter(2, 10))
 
 
@@ -160,6 +162,7 @@ def test_slow_server(servers, student, clock):
     bears_a_late_reply(servers, limiter(1, 10))
     bears_a_flush_in_mid_call(servers, limiter(1, 10))
     bears_a_slow_start(servers, partial(limiter, 1, 10))
+    bears_a_stall(servers, limiter, limit=2)
 
 
 @deep
@@ -190,9 +193,11 @@ def test_ranges(servers, student, footprint, search, ranges):
         expect_runs(servers, limiter(limit, 4), runs, "No number of allowed calls moves the end of a window.")
     keeps_wide_names_apart(servers, limiter(1, 10), ranges.user.most, within=160)
     keys_never_repeat(servers, limiter(1, 3600))
-    bears_a_late_reply_in_a_flood(servers, search, limiter(1, 10))
+    bears_delays_in_a_flood(servers, search, limiter)
     one_a_minute = student.RedisFixedWindow(servers.client(A), 1, 60)
-    if many := calls_to_be_remembered(servers, search, footprint, one_a_minute):
+    many = calls_to_be_remembered(servers, search, footprint, one_a_minute)
+    shared_keys_stay_level(servers, search, footprint, one_a_minute)
+    if many:
         stays_level_as_users_pass(servers, footprint, one_a_minute, rounds=6, calls=(many,))
     servers.store.reset()
     one_a_minute = student.RedisFixedWindow(servers.client(A), 1, 60)

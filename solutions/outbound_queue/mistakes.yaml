@@ -491,3 +491,51 @@ forgets_after_a_pause:
     = async with self.line:
     +     if self.starts and time.monotonic() - self.starts[-1] > 1_000_000:
     +         self.starts.clear()
+
+rests_after_failures:
+  feedback: |
+    After many failures you make the next job wait. A failed job counts as one start, and holds up no other.
+  edits: |
+    = self.line = asyncio.Lock()
+    + self.failures = 0
+
+    = async with self.line:
+    +     if self.failures == 64:
+    +         self.failures = 0
+    +         await asyncio.sleep(self.window)
+
+    - return await job()
+    + self.failures += 1
+    + result = await job()
+    + self.failures = 0
+    + return result
+
+skips_the_line_when_idle:
+  feedback: |
+    When the log is old you take it that nobody waits. On a busy machine a job may have overslept, and the newcomer
+    passes it. Send every job through the line.
+  edits: |
+    - async with self.line:
+    + if self.starts and time.monotonic() - self.starts[-1] > 3 * self.window:
+    +     self.starts = deque([time.monotonic()])
+    +     return await job()
+    + async with self.line:
+
+nested_jobs_go_free:
+  feedback: |
+    A job that another job submits skips your limit. The API counts it like any other, so it must wait its turn.
+  edits: |
+    = self.line = asyncio.Lock()
+    + self.running = set()
+
+    - return await job()
+    + self.running.add(asyncio.current_task())
+    + try:
+    +     return await job()
+    + finally:
+    +     self.running.remove(asyncio.current_task())
+
+    - async with self.line:
+    + if asyncio.current_task() in self.running:
+    +     return await job()
+    + async with self.line:

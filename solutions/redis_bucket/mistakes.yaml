@@ -138,20 +138,20 @@ stale_time:
   edits: |
     - now = math.max(now, tonumber(saved[2]))
 
-    - redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate) + 30)
+    - redis.call('EXPIRE', KEYS[1], 2 * math.ceil(capacity / rate))
     + redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate))
 
 time_moves_back:
   feedback: |
     Your call can save a time that is older than the one another server has just saved, so those seconds are credited
-    twice. Read TIME inside the script, or never let the saved time go back.
+    twice. Read TIME inside the script, or after WATCH.
   base: time_fetched_first.py
   edits: |
     - now = math.max(now, tonumber(saved[2]))
     - local earned = (now - tonumber(saved[2])) * rate
     + local earned = math.max(0, now - tonumber(saved[2])) * rate
 
-    - redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate) + 30)
+    - redis.call('EXPIRE', KEYS[1], 2 * math.ceil(capacity / rate))
     + redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate))
 
 whole_seconds:
@@ -269,3 +269,20 @@ expiry_ignores_fractions:
     - redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate))
     + local missing = math.ceil((capacity - tokens + cost) * 100 - 0.5) / 100
     + redis.call('EXPIRE', KEYS[1], math.ceil(missing / rate) + 30)
+
+key_goes_during_a_stall:
+  feedback: |
+    You fetch the time in one command and use it in the next. If the key expires in between, a full bucket is saved with
+    the old time, and earns the same tokens twice. Read TIME inside the script.
+  base: time_fetched_first.py
+  edits: |
+    - redis.call('EXPIRE', KEYS[1], 2 * math.ceil(capacity / rate))
+    + redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate) + 30)
+
+short_gaps_earn_nothing:
+  feedback: |
+    You skip the refill after a very short gap, but still save the new time. A busy user then earns nothing at all.
+    Refill for every gap, however short.
+  edits: |
+    = local earned = (now - tonumber(saved[2])) * rate
+    + if now - tonumber(saved[2]) < 0.0002 then earned = 0 end

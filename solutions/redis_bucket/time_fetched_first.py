@@ -1,4 +1,7 @@
-"""Passes `client.time()` to the script, which never lets the saved time go back."""
+"""Passes `client.time()` to the script, which never lets the saved time go back.
+
+A key lasts for two fills, so a call that stalls until it has gone is paid for by then.
+"""
 
 import redis
 
@@ -18,7 +21,7 @@ if tokens < cost then
   return 0
 end
 redis.call('HSET', KEYS[1], 'tokens', tokens - cost, 'at', now)
-redis.call('EXPIRE', KEYS[1], math.ceil(capacity / rate) + 30)
+redis.call('EXPIRE', KEYS[1], 2 * math.ceil(capacity / rate))
 return 1
 """
 

@@ -350,3 +350,24 @@ loads_before_each_call:
     - return bool(self.admit(keys=[f"log:{user}"], args=args))
     + sha = self.client.script_load(ADMIT)
     + return bool(self.client.evalsha(sha, 1, f"log:{user}", *args))
+
+stale_time:
+  feedback: |
+    You fetch the time in one command and use it in the next. If the server stalls in between, its request is logged
+    too early, and leaves the window too soon. Read `TIME` inside the script.
+  edits: |
+    - local clock = redis.call('TIME')
+    + local clock = {ARGV[4], ARGV[5]}
+
+    = self.window = window
+    + self.client = client
+
+    = args = [self.limit, self.window, uuid.uuid4().hex]
+    + args += self.client.time()
+
+names_the_nameless:
+  feedback: |
+    You give the empty name a stand-in, which may be another user's name. Put each name in the key as it is.
+  edits: |
+    = args = [self.limit, self.window, uuid.uuid4().hex]
+    + user = user or "guest"

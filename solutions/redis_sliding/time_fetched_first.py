@@ -1,4 +1,8 @@
-"""Passes `client.time()` to the script, and names entries by server and call number."""
+"""Passes `client.time()` to the script, and names entries by server and call number.
+
+The time never goes back past the newest entry. A key lasts for two windows, so a call that stalls until it has
+gone no longer counts by then.
+"""
 
 import itertools
 import uuid
@@ -8,13 +12,17 @@ import redis
 ADMIT = """
 local limit, window = tonumber(ARGV[1]), tonumber(ARGV[2])
 local now = tonumber(ARGV[4])
+local newest = redis.call('ZRANGE', KEYS[1], -1, -1, 'WITHSCORES')[2]
+if newest then
+  now = math.max(now, tonumber(newest))
+end
 
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now - window * 1000000)
 if redis.call('ZCARD', KEYS[1]) >= limit then
   return 0
 end
 redis.call('ZADD', KEYS[1], now, ARGV[3])
-redis.call('EXPIRE', KEYS[1], window)
+redis.call('EXPIRE', KEYS[1], 2 * window)
 return 1
 """
 

@@ -327,8 +327,8 @@ cuts_names_by_bytes:
 
 lists_offenders:
   feedback: |
-    Your object notes some users, such as those who are denied many times or have long names, and never forgets them.
-    That grows as they come and go. Keep what you know about a user in Redis, under a key that expires.
+    You note some users, such as those who are denied or have long names, in your object or in a key that they all
+    renew. That grows as they come and go. Keep what you know about a user in Redis, in their own key, which expires.
   edits: |
     = self.window = window
     + self.offenders = set()
@@ -351,3 +351,19 @@ lists_offenders--remembers_long_names:
     = key = f"window:{user}"
     + if len(user) > 1000:
     +     key = self.keys.setdefault(user, key)
+
+takes_back_in_a_flood:
+  feedback: |
+    You lower a high count in a command of its own. If the window ends just before it, that command makes a new key
+    with no expiry. Leave the count alone: it goes with its key.
+  edits: |
+    = count, _ = pipe.execute()
+    + if count > self.limit + 40:
+    +     self.client.decr(key)
+
+lists_offenders--shared_table:
+  # One key for all users, whose expiry each of them renews.
+  edits: |
+    = count, _ = pipe.execute()
+    + if count > self.limit:
+    +     pipe.sadd("denied", user).expire("denied", 20).execute()

@@ -95,7 +95,8 @@ def rarer_names(longest: int, words: Sequence[str]) -> list[str]:
     # Long names that only a careful eye tells apart.
     half = PADDING[: max(longest - 4, 0) // 2]
     names += [half + middle + half for middle in ("ab", "ba", "Ab", "\xe9b", "\xe8b", "a b")]
-    names += [name for word in words for name in (word, f"{word}bo", f"bo{word}")]
+    # A word may stand in for the empty name.
+    names += ["", *(name for word in words for name in (word, f"{word}bo", f"bo{word}"))]
     # Names that have the subject's own punctuation in them, and differ only in one part's case.
     marks = [word for word in words if word and not word.isidentifier() and " " not in word][:MOST_MARKS]
     for first, second in permutations(marks, 2):
