@@ -225,7 +225,8 @@ def bears_a_stall(servers, limiter: Callable[[int, int], Setup], limit: int = 1,
             *(f"  B.try_acquire('ann') at 169 s is {format_answer(it)}" for it in answers),
             f"  A goes on at 170 s, and its call is {format_answer(answer)}",
         )
-        expect_keys_to_go(servers, 10 * 100 + 60, Excerpt(described(setup), lines))
+        if denials:
+            expect_keys_to_go(servers, 10 * 100 + 60, Excerpt(described(setup), lines))
         for at in range(171, 172 + limit):
             answers += running.play([call("ann", at=at, on=1)])
             lines += (f"B.try_acquire('ann') at {at} s is {format_answer(answers[-1])}",)

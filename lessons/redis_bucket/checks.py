@@ -68,7 +68,7 @@ def keeps_small_change(servers, capacity, gap, calls):
                 f"RedisTokenBucket(client, {capacity}, {rate}) is asked for 2 tokens every {gap * 1000:g} ms, "
                 f"{calls} times. That leaves {left:,.1f}, so a cost of {cost:,} should then be {right}. Yours is not.",
                 "A small error on each call has added up. Does every gap count, and do saved numbers keep all digits?",
-                symptom=("adds up", right),
+                symptom=("adds up", right, gap < 0.001),
             )
 
 
