@@ -9,7 +9,6 @@ from grader.checks import History, Setup, call
 Y, N = True, False
 # Times on this grid are exact in floats, in milliseconds and in microseconds.
 GRID = 1 / 8
-LARGEST_EXACT_SIZE = 2100
 
 Arguments = Callable[[random.Random], tuple[object, ...]]
 
@@ -60,10 +59,3 @@ def mixed(
     times = moments(rng, setup.at, size, period)
     steps = [call(*args(rng), at=next(times), on=rng.randrange(servers)) for _ in range(calls)]
     return History([setup] * servers, steps)
-
-
-def exact_at_own_sizes(replay, search, make: Callable[[int], Setup], period: int, *args: object) -> None:
-    """Code may change its ways above some size, and must be exact there too. `make` takes a size."""
-    for size in (int(number) + 2 for number in search.numbers() if 2 < number <= LARGEST_EXACT_SIZE):
-        instants = [0] * (size + 1) + [period - 1, *[period] * 3, *[2 * period] * 3]
-        replay.traffic([History(make(size), [call(*args, at=at) for at in instants])], rounding=0)

@@ -1,6 +1,6 @@
 from grader.checks import Subject, behaviour, call, main_point, output, timing
 from lessons._shared import models
-from lessons._shared.traffic import GRID, N, Y, exact_at_own_sizes, mixed, per_window
+from lessons._shared.traffic import GRID, N, Y, mixed, per_window
 
 # Every window here divides a week, so that all the clocks agree on where its edges are.
 limiter = Subject("FixedWindowLimiter", "try_acquire", models.FixedWindow)
@@ -106,10 +106,16 @@ def test_traffic(replay):
 
 
 @behaviour
-def test_ranges(search, ranges, replay):
+def test_ranges(search, ranges):
     """The rules hold over the whole of the fine print's ranges."""
-    search(limiter(ranges.limit, ranges.window), call(ranges.user), pace=per_window, aligned=True, may_nap=False)
-    exact_at_own_sizes(replay, search, lambda limit: limiter(limit, 60), 60, "ann")
+    search(
+        limiter(ranges.limit, ranges.window),
+        call(ranges.user),
+        pace=per_window,
+        aligned=True,
+        may_nap=False,
+        exact_edges=True,
+    )
 
 
 @output

@@ -3,9 +3,10 @@ from numbers import Number
 
 from grader.checks import History, Subject, behaviour, call, main_point, output, prefers_monotonic, timing
 from lessons._shared import models
-from lessons._shared.traffic import exact_at_own_sizes, mixed, per_second
+from lessons._shared.traffic import mixed, per_second
 
 DAY = 86_400
+LARGEST_EXACT_SIZE = 2100
 
 
 @dataclass(eq=False)
@@ -122,7 +123,9 @@ def test_traffic(replay):
 def test_ranges(search, ranges, replay):
     """The rules hold over the whole of the fine print's ranges."""
     search(bucket(ranges.capacity, ranges.leak_rate), pace=per_second, may_nap=False)
-    exact_at_own_sizes(replay, search, lambda capacity: bucket(capacity, 1), 2)
+    # Code may change its ways above some size, and must be exact there too.
+    for size in (int(number) + 2 for number in search.numbers() if 2 < number <= LARGEST_EXACT_SIZE):
+        replay.traffic([History(bucket(size, 1), [0] * (size + 1) + [1, 1, 3, 3, 3])], rounding=0)
 
 
 @output

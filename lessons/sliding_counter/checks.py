@@ -1,7 +1,7 @@
 from grader.checks import Subject, behaviour, call, main_point, memory, output, timing
 from lessons._shared import models
 from lessons._shared.memory import level_after_long_pauses, level_as_windows_pass, level_to_the_bit, level_under_a_flood
-from lessons._shared.traffic import N, Y, exact_at_own_sizes, mixed, per_window
+from lessons._shared.traffic import N, Y, mixed, per_window
 
 counter = Subject("SlidingWindowCounter", "try_acquire", models.SlidingCounter)
 
@@ -111,10 +111,9 @@ def test_memory_over_time(footprint):
 
 
 @behaviour
-def test_ranges(search, ranges, replay):
+def test_ranges(search, ranges):
     """The rules hold over the whole of the fine print's ranges."""
-    search(counter(ranges.limit, ranges.window), pace=per_window, aligned=True, may_nap=False)
-    exact_at_own_sizes(replay, search, lambda limit: counter(limit, 60), 60)
+    search(counter(ranges.limit, ranges.window), pace=per_window, aligned=True, may_nap=False, exact_edges=True)
 
 
 @memory(points=0)

@@ -1,7 +1,7 @@
 from grader.checks import Subject, behaviour, call, main_point, memory, output, prefers_monotonic, timing
 from lessons._shared import models
 from lessons._shared.memory import level_after_long_pauses, level_as_windows_pass, level_to_the_bit, level_under_a_flood
-from lessons._shared.traffic import N, Y, exact_at_own_sizes, mixed, per_window
+from lessons._shared.traffic import N, Y, mixed, per_window
 
 log = Subject("SlidingWindowLog", "try_acquire", models.SlidingLog)
 
@@ -84,10 +84,9 @@ def test_memory_over_time(footprint):
 
 
 @behaviour
-def test_ranges(search, ranges, replay):
+def test_ranges(search, ranges):
     """The rules hold over the whole of the fine print's ranges."""
-    search(log(ranges.limit, ranges.window), pace=per_window, may_nap=False)
-    exact_at_own_sizes(replay, search, lambda limit: log(limit, 60), 60)
+    search(log(ranges.limit, ranges.window), pace=per_window, may_nap=False, exact_edges=True)
 
 
 @memory(points=0)

@@ -77,6 +77,12 @@ WRONG = {
     "tiny steps are noise": ("token_bucket", EARNED, f"{EARNED} * ({EARNED} > 5e-5)"),
     "a window rounded up": ("sliding_counter", "= window\n", "= __import__('math').ceil(window * 1000) / 1000\n"),
     "a floor under the rate": ("token_bucket", "= refill_rate", "= max(refill_rate, 1e-8)"),
+    "a reciprocal at an edge": (
+        "fixed_window",
+        "time.monotonic() // self.window",
+        "int(time.monotonic() * (1 / self.window))",
+    ),
+    "a gain taken for noise": ("token_bucket", "self.tokens + earned", "self.tokens + earned * (earned > 1e-8)"),
     "an interval in microseconds": ("gcra", "round(SECOND / rate)", "round(1e6 / rate) * 1000"),
 }
 RIGHT = {

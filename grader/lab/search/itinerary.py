@@ -8,6 +8,7 @@ from grader.lab.search.composer import DAY, HORIZON, MILLISECOND, SMALL, Setting
 from grader.lab.search.edges import awkward_values, rarer_names, scattered_value
 from grader.lab.search.script import Script
 from grader.lab.search.settings import FEW, Space, largest, refilling, roomy, smallest, spread
+from grader.lab.virtual.world import SECOND
 
 # Past the round thousand at which code likes to tidy up.
 LONG_RUN = 1100
@@ -67,6 +68,8 @@ def corners(space: Space, words: Sequence[str]) -> Iterator[Script]:
         for setting in spread(largest(few), (1e7, 600, 1)):
             yield space.plan(setting).staggered()
             yield space.plan(setting).light_then_heavy()
+        for setting in spread([it for it in few if it.size > 1 and it.period % 0.5], (0.7,)):
+            yield space.plan(setting).mixed(25, start=HORIZON - DAY)
         for setting in spread(few, (600, 0.03)) if space.traffic.aligned else ():
             yield space.plan(setting).skipping(HORIZON - DAY)
     if space.traffic.costs:
@@ -79,6 +82,12 @@ def corners(space: Space, words: Sequence[str]) -> Iterator[Script]:
         yield space.plan(slowest).trickle()
         for setting in spread(smallest(large), (1e7,)):
             yield space.plan(setting).far_ends(HORIZON - DAY)
+
+
+def just_off(space: Space, settings: list[Setting], grace: float) -> Iterator[Script]:
+    """Calls that miss each threshold by nearly this much, in seconds and as a share of the wait."""
+    for setting in spread([it for it in refilling(settings) if 1 < it.size <= FEW], (1, 600)):
+        yield from (space.plan(setting).just_off(0.9 * it * SECOND) for it in (grace, grace * setting.gap))
 
 
 def scattered(space: Space) -> Iterator[Script]:

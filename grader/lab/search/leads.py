@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.lab.search.composer import DAY, HORIZON, SMALL, Setting
-from grader.lab.search.itinerary import FILLABLE, LONG_RUN, at_length, at_size
+from grader.lab.search.itinerary import FILLABLE, LONG_RUN, at_length, at_size, just_off
 from grader.lab.search.script import Script
 from grader.lab.search.settings import FEW, Space, largest, refilling, roomy, smallest, spread
 from grader.lab.virtual.world import SECOND
@@ -15,6 +15,8 @@ PARTNERS = 2
 COARSE_TICKS, FINE_TICKS = 10_000, 10**8
 MOST_BYTES_OF_NAMES = 2**26
 LEAST_GRACE = 1e-4
+# Some multiples of each, times its reciprocal, fall short of a whole number.
+INEXACT_RECIPROCALS, EDGES_IN_A_ROW = (49, 107, 187), 6
 LESS_THAN_THE_TOP = (2, 9, 23, 101)
 
 
@@ -35,6 +37,7 @@ def around(space: Space, numbers: Iterable[float], words: Sequence[str], longest
         if space.traffic.servers == 1:
             yield from _as_time_unit(space, number, settings)
             yield from _as_grace(space, number, settings)
+            yield from _as_least_gain(space, number)
             yield from _as_idle_time(space, number, settings)
             yield from _as_count_of_periods(space, number, settings)
             yield from _as_bytes_of_names(space, number, settings)
@@ -81,6 +84,16 @@ def near_the_top(space: Space) -> Iterator[Script]:
         yield from (space.plan(it).brim() for it in spread(_of_size(space, top - less), (10,)))
 
 
+def exactly(space: Space, counts: Iterable[float]) -> Iterator[Script]:
+    """Calls on the very edges of windows of whole seconds, at a small size and past each count."""
+    for index, span in enumerate(space.spans):
+        for seconds in (it for it in INEXACT_RECIPROCALS if span.step < 1 and span.least <= it <= span.most):
+            yield from (space.plan(it).on_whole_seconds(EDGES_IN_A_ROW) for it in space.having(index, seconds, 1))
+    for count in counts:
+        whole = [it for it in _of_size(space, int(count) + FEW) if it.period % 1 == 0]
+        yield from (space.plan(it).on_whole_seconds(2) for it in spread(whole, (0.01,)))
+
+
 def _of_size(space: Space, size: int) -> list[Setting]:
     """Settings that take this many calls to fill."""
     whole = [at for at, span in enumerate(space.spans) if span.step == 1 and size <= span.most]
@@ -124,10 +137,15 @@ def _as_time_unit(space: Space, number: float, settings: list[Setting]) -> Itera
 
 def _as_grace(space: Space, number: float, settings: list[Setting]) -> Iterator[Script]:
     """Code may take a call that is this near a threshold, in seconds or as a share of the wait, to be on it."""
-    if LEAST_GRACE <= number < 1:
-        for setting in spread([it for it in refilling(settings) if 1 < it.size <= FEW], (1, 600)):
-            for seconds in number, number * setting.gap:
-                yield space.plan(setting).just_off(0.9 * seconds * SECOND)
+    if (grace := min(number, 1 / number)) >= LEAST_GRACE:
+        yield from just_off(space, settings, grace)
+
+
+def _as_least_gain(space: Space, tokens: float) -> Iterator[Script]:
+    """Code may drop a refill that is smaller than this. So each millisecond brings a little less."""
+    for index, span in enumerate(space.spans):
+        if not span.step and span.least <= (rate := 900 * tokens) < 1:
+            yield from (space.plan(it).polling(SMALL) for it in space.having(index, rate, partners=1))
 
 
 def _as_idle_time(space: Space, seconds: float, settings: list[Setting]) -> Iterator[Script]:

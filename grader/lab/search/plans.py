@@ -157,13 +157,21 @@ class Plan(Composer):
             self._drain()
         return self._script()
 
+    def on_whole_seconds(self, edges: int) -> Script:
+        """Empties the limiter on one edge after another. There, no rounding is forgiven."""
+        for edge in range(edges):
+            self._now = edge * self._period
+            self._drain()
+        return self._script()._replace(is_exact=True)
+
     def swelling(self) -> Script:
         """Light traffic that turns heavy, so that a store has to grow after its oldest entries have gone."""
         for share, periods in (0.45, 1.3), (1.15, 2.3):
             self._call(calls=round(self._size * share * periods) + 1, gap=round(self._gap / share))
         return self._script()
 
-    def mixed(self, turns: int, users: Sequence[str] = ("ann", "ann", "bob")) -> Script:
+    def mixed(self, turns: int, start: int = 0, users: Sequence[str] = ("ann", "ann", "bob")) -> Script:
+        self._move_to(start)
         rng = random.Random(str(self._setting.setup))
         for _ in range(turns):
             pause = rng.choice([self._gap, self._period]) * rng.choice([0.1, 0.5, 1, 1, 2.5]) * rng.uniform(0, 2)

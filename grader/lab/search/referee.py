@@ -64,7 +64,7 @@ class Referee:
     def judge(self, script: Script) -> Trial:
         with self.model(script) as model:
             trial = self._first_mismatch(script, model)
-        if trial.is_wrong and not model.follows and self._is_tie(trial):
+        if trial.is_wrong and not (model.follows or script.is_exact) and self._is_tie(trial):
             # The subject and the reference have parted ways, so the rest cannot be judged.
             return trial._replace(is_wrong=False)
         return trial
@@ -72,13 +72,14 @@ class Referee:
     def _first_mismatch(self, script: Script, model: Model) -> Trial:
         answers: list[Any] = []
         transport = Transport(self._rig, self.call, script)
-        accepts, slack, free_at = model.accepts, self.slack, transport.making
+        accepts, slack, free_at = model.accepts, 0, transport.making
+        usual_slack = 0 if script.is_exact and not free_at else self.slack
         for runs, (given, naps, out_of_steps) in transport.pieces():
             if naps and not self._may_nap:
                 number, nap = min(naps.items())
                 given, out_of_steps = [*given[:number], Waited(nap / SECOND)], False
             # A call that naps may read the clock at any point of its nap.
-            slack = max(slack, self.slack + max(naps.values(), default=0))
+            slack = max(slack, usual_slack + max(naps.values(), default=0))
             remaining = enumerate(given)
             for run in runs:
                 for at, args, (number, got) in zip(run.instants(), run.arguments(), remaining, strict=False):

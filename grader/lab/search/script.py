@@ -48,6 +48,8 @@ class Script(NamedTuple):
     has_forerunners: bool = False
     # How many others are made, called once and thrown away after the first run.
     bystanders: int = 0
+    # Whether the answers must be right with no rounding at all.
+    is_exact: bool = False
 
     @property
     def calls(self) -> int:

@@ -58,6 +58,7 @@ class Search:
         calls: int | None = None,
         longest_period: float = math.inf,
         may_nap: bool = True,
+        exact_edges: bool = False,
         ignoring: Collection[float] = (),
     ) -> None:
         """`setup` and `call` have ranges in place of arguments. `on` is the `servers` fixture."""
@@ -82,6 +83,8 @@ class Search:
         tour.play(itinerary.corners(space, self.words()), CALLS_FOR_CORNERS)
         if self._hints.scales and not on:
             tour.play(itinerary.scattered(space), calls // 10)
+        if exact_edges:
+            tour.play(leads.exactly(space, [it for it in self.numbers() if it >= SMALLEST_THRESHOLD]), calls // 2)
         self._follow_leads(space, rig, tour, calls, [it for it in self.numbers() if it not in ignoring])
         self._remarks += [*tour.remarks(), *_unsearched(_never_run(rig))]
 
@@ -109,7 +112,7 @@ class Search:
             tour.play(leads.at_the_limits(space), calls // 2)
         if unusual or _never_run(rig):
             tour.play(leads.among_others(space, [it for it in unusual if it >= SMALLEST_THRESHOLD]), 2 * calls)
-            tour.play(leads.near_the_top(space), CALLS if any(it < 1 for it in unusual) else 0)
+            tour.play(leads.near_the_top(space), CALLS if any(it % 1 for it in unusual) else 0)
             tour.play(walks(space, unusual or numbers), 2 * calls)
 
     def total(
