@@ -108,14 +108,8 @@ def test_traffic(replay):
 @behaviour
 def test_ranges(search, ranges):
     """The rules hold over the whole of the fine print's ranges."""
-    search(
-        limiter(ranges.limit, ranges.window),
-        call(ranges.user),
-        pace=per_window,
-        aligned=True,
-        may_nap=False,
-        exact_edges=True,
-    )
+    setup = limiter(ranges.limit, ranges.window)
+    search(setup, call(ranges.user), pace=per_window, aligned=True, may_nap=False, exact_edges=True)
 
 
 @output

@@ -162,6 +162,10 @@ class Plan(Composer):
         for edge in range(edges):
             self._now = edge * self._period
             self._drain()
+            # At a larger size, a weighted count could be on a tie here.
+            if self._size == 1:
+                self._now += SECOND
+                self._call()
         return self._script()._replace(is_exact=True)
 
     def swelling(self) -> Script:
