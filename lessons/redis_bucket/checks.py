@@ -185,6 +185,9 @@ def test_keys_last(servers):
     example(bucket(4, 1), [*ann(0, 0, 0, 0), *costs(4, at=3.75)], [Y, Y, Y, Y, N])
     example(bucket(2, 1), [*costs(2), *costs(2, at=1.5), *costs(2, 1, at=2.25)], [Y, N, Y, N])
     example(bucket(100, 0.00001), [*costs(100), *costs(100, 99, at=9_950_000)], [Y, N, Y])
+    # The longest time to fill. Another user calls meanwhile, as no pause is that long.
+    others = [call("bob", at=at) for at in (300_000_000, 600_000_000, 900_000_000)]
+    example(bucket(385, 1 / 2_592_000), [*costs(385), *others, *costs(385, at=995_000_000)], [Y, Y, Y, Y, N])
     # This user never lets the bucket fill, for longer than any one expiry may be.
     steady = [step for turn in range(1, 23) for step in costs(2, 1, at=turn * 32 + 0.5)]
     example(bucket(2, 1 / 32), [*costs(2), *steady], [Y, *[N, Y] * 22])

@@ -181,7 +181,8 @@ def test_keeps_losing(restart_student, driver, race, ranges, search):
     """A call that others keep overtaking still gets its turn."""
     times = ranges.lost_races.most
     # Those that are left show whether the loser was counted.
-    race.losing(limiter(times + 5), call(), times=times, after=[0] * (times + 4), unit="permit")
+    for setup, unit in (limiter(times + 5), "permit"), (bucket(times + 5, 0), "token"):
+        race.losing(setup, call(), times=times, after=[0] * (times + 4), unit=unit)
     for setup in bucket(times * 1000, 0), bucket(times * 1000, 1 / DAY):
         race.losing(setup, call(times * 500), call(), times=times, after=costs(times * 500, times * 499))
     # A number in the source may cap the threads that wait. The stall is short, as each of them may be polling.
