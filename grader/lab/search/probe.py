@@ -101,8 +101,10 @@ class Probe:
         return sorted(it for block, (outer, it) in self._branches.items() if outer in ran and block not in ran)
 
     def _visit(self, node: ast.AST, within: int) -> None:
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            return
+        match node:
+            # Neither a docstring nor the file's own program has a part in any call.
+            case ast.Expr(ast.Constant()) | ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), _, []):
+                return
         if (number := self._value(node)) is not None:
             self.numbers[number] = None
             return
