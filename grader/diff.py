@@ -1,6 +1,5 @@
 """Compares output line by line, ignoring line ends and trailing spaces."""
 
-import difflib
 from itertools import zip_longest
 
 from grader.evidence import Diff, Evidence, Prose
@@ -19,6 +18,8 @@ def differences(expected: str, printed: str) -> list[Evidence]:
         return []
     if not printed.strip():
         return [Prose("Nothing was printed."), Diff(tuple(f"- {line}" for line in wanted[:MAX_LINES]))]
+    import difflib
+
     # A flood of lines needs no alignment beyond the first screenful of differences.
     got = got[: len(wanted) + MAX_LINES + 1]
     lines: list[str] = []

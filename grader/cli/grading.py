@@ -39,6 +39,9 @@ def lesson(click_context: click.Context, file: Path | None, as_json: bool, verbo
             result = grade(context.keeper, chosen, file, {}, prepare)
         else:
             result = context.workspace.grade(context.keeper, chosen, prepare)
+    if not result.failures:
+        # It has nothing left to do, and can end while we draw.
+        context.keeper.cancel()
     if not as_json:
         from grader.report.terminal import draw_opening
 

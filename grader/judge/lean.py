@@ -6,7 +6,8 @@ from types import ModuleType
 
 UNUSED_MODULES = (
     "_pytest.cacheprovider _pytest.capture _pytest.doctest _pytest.legacypath _pytest.logging _pytest.pytester "
-    "_pytest.subtests _pytest.terminal importlib.metadata importlib.resources.readers "
+    "_pytest.subtests _pytest.terminal _pytest._io.wcwidth _pytest._py.path "
+    "importlib.metadata importlib.resources.readers "
     "pygments pygments.formatters.terminal pygments.lexer pygments.lexers.diff pygments.lexers.python"
 ).split()
 
