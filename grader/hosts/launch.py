@@ -3,7 +3,6 @@
 import _socket
 import os
 import sys
-from collections.abc import Sequence
 
 CHANNEL_FD = 3
 # Nothing else in the user's environment reaches the checks or the student's code.
@@ -30,7 +29,7 @@ main()
 class Launched:
     """A new Python that runs `program`, with its end of `channel` at `CHANNEL_FD`."""
 
-    def __init__(self, program: str, under: Sequence[str] = (), has_terminal: bool = True) -> None:
+    def __init__(self, program: str, under: tuple[str, ...] = (), has_terminal: bool = True) -> None:
         environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
         environment |= FIXED | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         command = [*under, sys.executable, "-S", "-P", "-c", START.format(program), *import_path()]

@@ -27,7 +27,7 @@ class Outside:
     def start_player(self, stack: int) -> None:
         """Afterwards, `link` leads to a new player."""
         if self._pid is None:
-            started = Launched(OCCUPANT, self.sandbox.around(options=RIGHTS), has_terminal=False)
+            started = Launched(OCCUPANT, tuple(self.sandbox.around(options=RIGHTS)), has_terminal=False)
             self._pid, self._channel = started.pid, socket.socket(fileno=started.channel.detach())
             self._channel.settimeout(GRACE_SECONDS)
             # bubblewrap has a folder of its own, which goes when it does.

@@ -112,7 +112,7 @@ class Search:
             tour.play(leads.at_the_limits(space), calls // 2)
         if unusual or _never_run(rig):
             tour.play(leads.among_others(space, [it for it in unusual if it >= SMALLEST_THRESHOLD]), 2 * calls)
-            tour.play(leads.near_the_top(space), CALLS if any(it % 1 for it in unusual) else 0)
+            tour.play(leads.near_the_top(space), CALLS if self._hints.scales else 0)
             tour.play(walks(space, unusual or numbers), 2 * calls)
 
     def total(
