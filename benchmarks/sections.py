@@ -23,6 +23,8 @@ MEMORY_TARGET = 80
 JOBS = os.cpu_count() or 1
 SAVES = 500
 WRONG_ANSWERS = 5
+# Students, lessons, whether each lesson is wrong for one student in four, and the target.
+CLASSES = ((200, 1, False, 0.7), (200, 1, True, 0.7), (2000, 1, True, 0.7), (20, 7, False, 3), (40, 7, True, 4))
 
 
 def rivals(bench: Bench) -> None:
@@ -124,22 +126,24 @@ def watch(bench: Bench) -> None:
 def batch(bench: Bench) -> None:
     known = functools.cache(known_answers)
 
-    def answer(lesson: Lesson, student: int) -> str:
-        """Each lesson is wrong for one student in four."""
-        answers = known(lesson, "right" if (student + lesson.number) % 4 else "mistake")
+    def answer(student: int, some_wrong: bool, lesson: Lesson) -> str:
+        is_wrong = some_wrong and (student + lesson.number) % 4 == 0
+        answers = known(lesson, "mistake" if is_wrong else "right")
         return answers[student // 4 % len(answers)].source
 
-    table(f"Class, {JOBS} at once", "Baseline runs a student", "MiB")
-    for students, count, target in ((200, 1, 0.7), (40, 7, 4), (2000, 1, 0.7)):
-        folder, chosen = bench.scratch / f"class-{students}-{count}", COURSE.lessons[:count]
+    table(f"Class, {JOBS} at once", "Baseline runs a student", "Target", "MiB")
+    for students, count, some_wrong, target in CLASSES:
+        folder, chosen = bench.scratch / f"class-{students}-{count}-{some_wrong}", COURSE.lessons[:count]
         for number in range(students):
-            _with_answers(folder / "in" / f"s{number}", chosen, lambda it, n=number: answer(it, n), f"# {number}\n")
+            pick = functools.partial(answer, number, some_wrong)
+            _with_answers(folder / "in" / f"s{number}", chosen, pick, f"# {number}\n")
         options = [word for lesson in chosen for word in ("--lesson", lesson.id)]
         before = bench.baseline_seconds(JOBS)
         run = grade("batch", folder / "in", "--out", folder / "out", "--jobs", JOBS, *options).run()
         ratio = run.seconds / students / statistics.mean([before, bench.baseline_seconds(JOBS)])
         name = f"{students:,} students, {'lesson 1' if count == 1 else f'lessons 1 to {count}'}"
-        row(name, bench.judged(name, ratio, target), round(run.mebibytes))
+        name += ", a quarter wrong" if some_wrong else ", all right"
+        row(name, bench.judged(name, ratio, target), target, round(run.mebibytes))
 
 
 def simulate(bench: Bench) -> None:

@@ -14,6 +14,9 @@ from grader.lab.timelines.history import Step, Unjudged
 from grader.lab.timelines.reference import model_clock, models_of
 from grader.lab.virtual.world import SECOND
 
+# In nanoseconds. Handing a call to an event loop may take a microsecond or two, and that is no sleep.
+SHORTEST_SLEEP = 10_000
+
 
 class Trial(NamedTuple):
     """A script, as far as it was judged."""
@@ -75,8 +78,8 @@ class Referee:
         accepts, slack, free_at = model.accepts, 0, transport.making
         usual_slack = 0 if script.is_exact and not free_at else self.slack
         for runs, (given, naps, out_of_steps) in transport.pieces():
-            if naps and not self._may_nap:
-                number, nap = min(naps.items())
+            if not self._may_nap and (sleeps := [it for it in naps.items() if it[1] >= SHORTEST_SLEEP]):
+                number, nap = min(sleeps)
                 given, out_of_steps = [*given[:number], Waited(nap / SECOND)], False
             # A call that naps may read the clock at any point of its nap.
             slack = max(slack, usual_slack + max(naps.values(), default=0))
