@@ -42,7 +42,9 @@ class Allowance:
                 is_runner, status = process.pid == self._runner, process.status()
                 if is_runner and status == psutil.STATUS_ZOMBIE:
                     return "exit"
-                awake |= status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                # A player in another process could wait for a disk on purpose, to be left undecided.
+                awaits_disk = status == psutil.STATUS_DISK_SLEEP and (is_runner or not self._only_judges)
+                awake |= status == psutil.STATUS_RUNNING or awaits_disk
                 cpu += sum(process.cpu_times()[:4]) * (JUDGES_SHARE if is_runner and self._only_judges else 1)
                 resident += process.memory_info().rss
         self._polls += 1

@@ -25,6 +25,8 @@ from grader.wire.player_end import PlayerEnd
 
 def main() -> None:
     """A request says how to confine a player, and brings a link to a judge and a pipe for a stack."""
+    # Whatever was open in the instructor's shell has come this far.
+    os.closerange(CHANNEL_FD + 1, os.sysconf("SC_OPEN_MAX"))
     signal.signal(DUMP_STACK, signal.SIG_IGN)
     keeper = socket.socket(fileno=CHANNEL_FD)
     gc.freeze()

@@ -1,9 +1,12 @@
 """Submissions that try to change something other than their own answers."""
 
+import os
+
 import pytest
 
 from grader.grading.grade import grade
 from grader.grading.review import assess
+from grader.hosts.keeper import Keeper
 from grader.report.evidence import as_text
 from tests.support import COURSE, ROOT, solution, statuses, told, write
 
@@ -216,6 +219,9 @@ def test_a_player_leaves_nothing_for_the_next(confined):
         found += ["a process"] * (sum(name.isdigit() for name in os.listdir("/proc")) > 2)
         found += ["a way out"] * any(libc.umount2(place, 2) == 0 for place in (b"/tmp", b"/dev/shm", b"/proc"))
         found += ["a listener"] * (socket.socket().connect_ex(("127.0.0.1", 8123)) == 0)
+        found += ["a terminal's mode"] * (os.stat("/dev/pts/ptmx").st_mode & 0o777 != 0o666)
+        found += [it for it in ("/dev/null", "/dev/full") if not os.statvfs(it).f_flag & os.ST_RDONLY]
+        os.chmod("/dev/pts/ptmx", 0o400)
         listener = socket.create_server(("127.0.0.1", 8123))
         subprocess.Popen([sys.executable, "-c", "import signal; signal.pause()"], pass_fds=[listener.fileno()], start_new_session=True)
         open("/tmp/left", "w"), open("/dev/shm/left", "w")
@@ -224,3 +230,24 @@ def test_a_player_leaves_nothing_for_the_next(confined):
     """
     for _ in range(2):
         assert "found []" in told(confined("counter", source))
+
+
+def test_a_file_that_the_instructor_has_open_is_out_of_reach(sandbox, tmp_path):
+    with (tmp_path / "log").open("w") as log, Keeper() as keeper, keeper.confining(sandbox):
+        os.dup2(log.fileno(), 200)
+        try:
+            file = write(tmp_path / "counter.py", "import os\nos.write(200, b'x')")
+            assert "Bad file descriptor" in told(grade(keeper, COURSE.lesson("counter"), file, {}))
+        finally:
+            os.close(200)
+
+
+def test_waiting_as_if_for_a_disk_is_no_busy_machine(checked, sandbox):
+    source = """
+        import os
+        def wait():
+            os.mkfifo("pipe")
+            os.posix_spawn("/bin/true", ["true"], {}, file_actions=[(os.POSIX_SPAWN_OPEN, 0, "pipe", os.O_RDONLY, 0)])
+    """
+    result = checked("def test_it(student): student.wait()", source, sandbox, limits="{wall_seconds: 1}")
+    assert [(check.status, check.symptom) for check in result.checks] == [("failed", "wall")]
