@@ -202,12 +202,12 @@ def test_keeps_losing(restart_student, driver, race, ranges, search):
 @concurrency(points=0)
 def test_plenty_left(restart_student, driver, race, ranges, search):
     """The count stays exact when there is plenty left."""
-    student = restart_student()
-    for most in driver.limits_worth_racing(student.RateLimiter, 30, MOST_PERMITS_COUNTED):
+    # A race ends any thread that the module started, so each use of it needs a restart.
+    for most in driver.limits_worth_racing(restart_student().RateLimiter, 30, MOST_PERMITS_COUNTED):
         race(limiter(most), TWO_THREADS, after=[0] * (most - 1), unit="permit")
     vast = {ranges.max.most, *(int(number) + 5 for number in search.numbers() if number >= MOST_PERMITS_COUNTED)}
     for most in sorted(it for it in vast if it <= ranges.max.most):
-        if after_one := driver.count_after_one_call(student.RateLimiter, most):
+        if after_one := driver.count_after_one_call(restart_student().RateLimiter, most):
             race(limiter(most), TWO_THREADS, holds=both_counted(driver, after_one), bound=1)
     huge = ranges.capacity.most
     for cost in 1, 1000, huge // 2 - 1:
