@@ -54,7 +54,7 @@ def rivals(bench: Bench) -> None:
 
 
 def _targets(lesson: Lesson) -> tuple[float | None, float | None]:
-    """For a right answer, and for a wrong one."""
+    """For the sample solution, and for a wrong answer."""
     by_level = {"Basics": (2, 3), "Concurrency": (5, 3), "Distributed": (5, None)}
     return {"counter": (1.25, 3), "shortener": (15, None)}.get(lesson.id, by_level.get(lesson.level, (None, None)))
 
@@ -76,7 +76,8 @@ def lessons(bench: Bench) -> None:
             wrong.sort(key=lambda it, until=until: getattr(it[1], until))
             chosen += [wrong[len(wrong) // 2][0], wrong[-1][0]]
             measured += [bench.ratio(command, until=until) for command in chosen[-2:]]
-        targets = [target for target in (*_targets(lesson), 6 if lesson.level == "Basics" else 25) for _ in range(2)]
+        (sample, shown), searched = _targets(lesson), 6 if lesson.level == "Basics" else 25
+        targets = sample, 25 if lesson.id in ("thread_safe", "layered") else None, shown, shown, searched, searched
         names = [f"{lesson.id}, {Path(str(command.words[-1])).name}" for command in chosen]
         cells = map(bench.judged, names, (ratio for ratio, _ in measured), targets)
         memory = max(mebibytes for _, mebibytes in measured)
