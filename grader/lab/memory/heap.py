@@ -108,8 +108,10 @@ class Snapshot:
         return gc.get_referents(*self._changeable) + [key for mapping in self._dicts for key in mapping]
 
     def still_holds(self) -> bool:
+        if not self._readable:
+            return False
         state = self._read()
-        return self._readable and len(state) == len(self._state) and all(map(operator.is_, state, self._state))
+        return len(state) == len(self._state) and all(map(operator.is_, state, self._state))
 
 
 def _is_readable(thing: object) -> bool:

@@ -8,7 +8,6 @@ from grader.lab.search.composer import DAY, HORIZON, MILLISECOND, SMALL, Setting
 from grader.lab.search.edges import awkward_values, rarer_names, scattered_value
 from grader.lab.search.script import Script
 from grader.lab.search.settings import FEW, Space, largest, refilling, roomy, smallest, spread
-from grader.lab.virtual.world import SECOND
 
 # Past the round thousand at which code likes to tidy up.
 LONG_RUN = 1100
@@ -82,12 +81,6 @@ def corners(space: Space, words: Sequence[str]) -> Iterator[Script]:
         yield space.plan(slowest).trickle()
         for setting in spread(smallest(large), (1e7,)):
             yield space.plan(setting).far_ends(HORIZON - DAY)
-
-
-def just_off(space: Space, settings: list[Setting], grace: float) -> Iterator[Script]:
-    """Calls that miss each threshold by nearly this much, in seconds and as a share of the wait."""
-    for setting in spread([it for it in refilling(settings) if 1 < it.size <= FEW], (1, 600)):
-        yield from (space.plan(setting).just_off(0.9 * it * SECOND) for it in (grace, grace * setting.gap))
 
 
 def scattered(space: Space) -> Iterator[Script]:

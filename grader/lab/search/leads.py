@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.lab.search.composer import DAY, HORIZON, SMALL, Setting
-from grader.lab.search.itinerary import FILLABLE, LONG_RUN, at_length, at_size, just_off
+from grader.lab.search.itinerary import FILLABLE, LONG_RUN, at_length, at_size
 from grader.lab.search.script import Script
 from grader.lab.search.settings import FEW, Space, largest, refilling, roomy, smallest, spread
 from grader.lab.virtual.world import SECOND
@@ -138,7 +138,8 @@ def _as_time_unit(space: Space, number: float, settings: list[Setting]) -> Itera
 def _as_grace(space: Space, number: float, settings: list[Setting]) -> Iterator[Script]:
     """Code may take a call that is this near a threshold, in seconds or as a share of the wait, to be on it."""
     if (grace := min(number, 1 / number)) >= LEAST_GRACE:
-        yield from just_off(space, settings, grace)
+        for setting in spread([it for it in refilling(settings) if 1 < it.size <= FEW], (1, 600)):
+            yield from (space.plan(setting).just_off(0.9 * it * SECOND) for it in (grace, grace * setting.gap))
 
 
 def _as_least_gain(space: Space, tokens: float) -> Iterator[Script]:

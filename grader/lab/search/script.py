@@ -55,6 +55,11 @@ class Script(NamedTuple):
     def calls(self) -> int:
         return sum(run.calls for run in self.runs)
 
+    @property
+    def cost(self) -> int:
+        """Its own calls, and those of its bystanders."""
+        return self.calls + self.bystanders
+
     def first(self, calls: int) -> "Script":
         return self._replace(runs=next(self.pieces(calls)))
 

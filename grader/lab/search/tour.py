@@ -30,7 +30,7 @@ class Tour:
         __tracebackhide__ = True
         for script in scripts:
             key = repr(script.setups[0][1:]), repr(script.runs), script.has_forerunners, script.bystanders
-            if script.calls + script.bystanders > calls or key in self._played:
+            if script.cost > calls or key in self._played:
                 continue
             self._played.add(key)
             trial = self._referee.judge(script)
@@ -53,7 +53,7 @@ class Tour:
         def fails(runs: tuple[Run, ...]) -> bool:
             nonlocal best, calls
             script = trial.script._replace(runs=runs)
-            if not runs or (calls := calls - script.calls - script.bystanders) < 0:
+            if not runs or (calls := calls - script.cost) < 0:
                 return False
             found = self._referee.judge(script)
             alike = found.is_wrong and isinstance(found.answers[-1], Crashed) == isinstance(best.answers[-1], Crashed)
