@@ -4,12 +4,13 @@ import gc
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from types import FunctionType, ModuleType
 from typing import Any
 
 from grader.demo import CannotRun, clock
+from lessons._shared.paths import lines_counted
 from lessons.sharding import probe
 
 HASH_SEEDS = (1, 2, 3)
@@ -112,7 +113,7 @@ def _use(cache: Any, steps: Iterator[tuple[Any, ...]]) -> object:
 
 def steps_to_fill(cache: Any, keys: list[str]) -> float:
     """The lines of Python that a `put` runs, on average."""
-    return _lines_run(lambda: cache_answers(cache, [(key, 1) for key in keys])) / len(keys)
+    return lines_counted(lambda _: cache_answers(cache, [(key, 1) for key in keys]), 0) / len(keys)
 
 
 def _is_same(got: object, value: object) -> bool:
@@ -133,22 +134,7 @@ def steps_to_build(kind: Any, nodes: list[str]) -> int:
 def steps_to_look_up(ring: Any, keys: list[str]) -> float:
     """The lines of Python that a lookup runs, on average, once the ring is built."""
     ring.node_for("key")
-    return _lines_run(lambda: homes(ring, keys)) / len(keys)
-
-
-def _lines_run(action: Callable[[], object]) -> int:
-    steps, tracer = count(1), sys.gettrace()
-
-    def trace(*_: object) -> Any:
-        next(steps)
-        return trace
-
-    sys.settrace(trace)
-    try:
-        action()
-    finally:
-        sys.settrace(tracer)
-    return next(steps)
+    return lines_counted(lambda _: homes(ring, keys), 0) / len(keys)
 
 
 def spots(kind: Any, nodes: list[str], most: int) -> list[list[int]]:
