@@ -75,12 +75,26 @@ class CheckJob(Job, frozen=True):
     source: str | None = None
 
 
+class Sieve(Struct):
+    """A check, with how many versions of a file it has rejected so far, and the steps that it has cost."""
+
+    check: str
+    rejected: float = 1
+    steps: int = 100
+
+    def learn(self, trial: "Trial") -> None:
+        self.steps += trial.steps.get(self.check, 0)
+        self.rejected += self.check == trial.failed
+
+
 class TrialJob(CheckJob, frozen=True):
     """Tries other versions of the submission's file, until one survives or the budget of steps is spent."""
 
     sources: list[str] = []
-    # The ids of the checks to run on each, in this order, until one fails.
-    checks: list[str] = []
+    # What to run on each, until one fails.
+    sieves: list[Sieve] = []
+    # Whether those that have rejected the most for their cost go first.
+    reorders: bool = True
     budget: int = 0
     # The checks in which the submission itself hit a limit.
     hanging: tuple[str, ...] = ()
@@ -89,8 +103,8 @@ class TrialJob(CheckJob, frozen=True):
 class Trial(Struct, frozen=True):
     # The id of the check that it failed, if any.
     failed: str
-    # What each check that was run cost, and what all of the trial did.
-    steps: list[int]
+    # What each check that was run cost, by its id, and what all of the trial did.
+    steps: dict[str, int]
     cost: int
 
 

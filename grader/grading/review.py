@@ -3,7 +3,7 @@
 import ast
 import time
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
@@ -16,7 +16,7 @@ from grader.errors import GradeError
 from grader.grading.diagnosis import Catalogue, catalogue, is_diagnosable, suspects, with_diagnosis
 from grader.grading.grade import check_job, digest, grade, source_of
 from grader.hosts.keeper import Keeper
-from grader.protocol import Trial, TrialJob
+from grader.protocol import Sieve, Trial, TrialJob
 from grader.result import Check, Result
 
 # The search's budget. The first level has the shortest programs, and the least patient students.
@@ -119,7 +119,7 @@ class _Runner:
         self._hanging = tuple(check.id for check in result.checks if check.hit_a_limit)
         self._seconds_left = PATIENCE * self._job.limits.wall_seconds
 
-    def screen(self, sources: Sequence[str], checks: Sequence[str], budget: int) -> list[Trial]:
+    def screen(self, sources: list[str], sieves: list[Sieve], budget: int, reorders: bool = True) -> list[Trial]:
         if self._seconds_left < 0:
             raise GradeError("Trying small changes to this file took too long, so it has no score. Try again.")
         job, start = self._job, time.monotonic()
@@ -127,8 +127,9 @@ class _Runner:
             job.course,
             job.submission,
             job.limits,
-            sources=[*sources],
-            checks=[*checks],
+            sources=sources,
+            sieves=sieves,
+            reorders=reorders,
             budget=budget,
             hanging=self._hanging,
         )

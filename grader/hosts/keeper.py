@@ -2,10 +2,12 @@
 
 import os
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import cycle
 from typing import Self, TypeVar
 
 import msgspec
@@ -126,11 +128,18 @@ def in_parallel(work: Callable[[Keeper, Item], Done], items: Iterable[Item], job
     own = threading.local()
     keepers: list[Keeper] = []
 
+    processors = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+    jobs = jobs or min(len(processors) or os.cpu_count() or 1, 8)
+    turns = cycle(processors)
+
     def start() -> None:
+        # A judge and its player take turns, which is quickest on one processor. What this thread starts stays on it.
+        if processors and jobs % len(processors) == 0:
+            os.sched_setaffinity(0, [next(turns)])
         own.keeper = Keeper()
         keepers.append(own.keeper)
 
-    pool = ThreadPoolExecutor(jobs or min(os.cpu_count() or 1, 8), initializer=start)
+    pool = ThreadPoolExecutor(jobs, initializer=start)
     try:
         yield from pool.map(lambda item: work(own.keeper, item), items)
     finally:

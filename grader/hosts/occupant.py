@@ -1,5 +1,6 @@
 """The program inside a sandbox. It forks a player whenever the keeper asks, and holds nothing of the course."""
 
+import ast
 import gc
 import os
 import signal
@@ -17,6 +18,7 @@ from grader.hosts.launch import CHANNEL_FD
 from grader.hosts.local import local_player
 from grader.hosts.processes import DUMP_STACK, adopt_orphans, die_with_parent, dump_stack_to, end_descendants
 from grader.lab.meter import meter
+from grader.lab.virtual.install import virtual_world
 from grader.player.player import Player, open_course
 from grader.player.streams import detach
 from grader.protocol import Lodging, Submission, from_line
@@ -29,6 +31,9 @@ def main() -> None:
     os.closerange(CHANNEL_FD + 1, os.sysconf("SC_OPEN_MAX"))
     signal.signal(DUMP_STACK, signal.SIG_IGN)
     keeper = socket.socket(fileno=CHANNEL_FD)
+    # Python sets up its parser, and `pkgutil` its patterns, on first use. That is done here, once for every player.
+    with virtual_world():
+        ast.parse("")
     gc.freeze()
     while (request := socket.recv_fds(keeper, 1 << 16, 2))[1]:
         if (host := os.fork()) == 0:

@@ -46,7 +46,9 @@ class Dispatcher:
             if self._errors:
                 return Outcome(fault="\n".join(self._errors))
             if job.sandbox:
-                importlib.import_module("grader.judge.remote")
+                from grader.judge.remote import prepare
+
+                prepare(job)
             return self._jobs.run_lesson(job, items)
         except OSError as error:
             return Outcome(fault=f"Grading could not go on: {error}")

@@ -91,7 +91,7 @@ class Jobs:
             outcomes, death = self._supervise(work, job.limits, outside)
             done += [trial for outcome in outcomes for trial in outcome.trials]
             if (death or outcomes[-1].fault) and trials.wants_more(job, done):
-                done.append(Trial(job.checks[0], [], trials.STEPS_PER_DEATH))
+                done.append(Trial(job.sieves[0].check, {}, trials.STEPS_PER_DEATH))
         return Outcome(trials=done)
 
     def _retrace(self, job: TraceJob, item: pytest.Item) -> Outcome:

@@ -1,7 +1,9 @@
 """The files that go to a player in another process: the student's, and those that the lesson runs beside them."""
 
 import ast
+import os
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from grader.player.program import DEMO
@@ -12,15 +14,17 @@ DRIVER = "driver.py"
 
 def students_files(submission: Submission) -> dict[str, Path]:
     """By the name that each has in the player's folder."""
-    folder = Path(submission.file).parent
-    files = {f"{lesson}.py": Path(file) for lesson, file in submission.lessons.items()}
-    for path in folder.rglob("*"):
-        if "__pycache__" not in path.parts and not path.is_symlink():
-            files.setdefault(str(path.relative_to(folder)), path)
-    files[Path(submission.file).name] = Path(submission.file)
-    return {name: path for name, path in files.items() if path.is_file()}
+    folder, main = os.path.split(submission.file)
+    files = {f"{lesson}.py": file for lesson, file in submission.lessons.items()}
+    for place, _, names in os.walk(folder):
+        for path in (os.path.join(place, name) for name in names if "__pycache__" not in place.split(os.sep)):
+            if not os.path.islink(path):
+                files.setdefault(os.path.relpath(path, folder), path)
+    files[main] = submission.file
+    return {name: Path(path) for name, path in files.items() if os.path.isfile(path)}
 
 
+@cache
 def lessons_modules(course: Path, lesson: str) -> dict[str, Path]:
     """The driver, and whatever of the course it or the demo imports, by module name. Never a `checks.py`."""
     folder = course / "lessons" / lesson

@@ -20,8 +20,13 @@ from grader.lab.failures import Fault
 from grader.lab.meter import meter
 from grader.lab.virtual.install import replaced
 from grader.player.player import Player
-from grader.protocol import MAX_SOURCE_BYTES, CheckJob, Findings
+from grader.protocol import MAX_SOURCE_BYTES, CheckJob, Findings, TrialJob
 from grader.wire.judge_end import JudgeEnd
+
+
+def prepare(job: CheckJob) -> None:
+    """Does in the keeper, once, what each of the lesson's runners would otherwise do for itself."""
+    lessons_modules(Path(job.course), job.submission.lesson)
 
 
 class RemotePlayer:
@@ -45,7 +50,8 @@ class RemotePlayer:
             raise Fault(f"The student's files could not be written in the sandbox: {error.strerror}.") from None
         self._started = True
         self.stage = self._player.stage
-        self._note_source(main)
+        if job.source is None and not isinstance(job, TrialJob):
+            self._note_source(main)
         stand_ins = {"grader.lab.virtual.controls.active": self._player.controls, "builtins.__import__": self._import}
         stand_ins["grader.hosts.processes.confinement"] = job.sandbox
         with self._cleanup, replaced(stand_ins):

@@ -40,22 +40,24 @@ def run_trials(
         config.pluginmanager.register(catcher := Catcher(player, confirms=False))
         while wants_more(job, done):
             source = job.sources[len(done)]
-            with player.substituting(source, counting=True):
-                failed, steps = _try(job, [by_name[name] for name in job.checks], player, catcher)
-            done.append(Trial(failed, steps, sum(steps) + len(source) // CHARACTERS_PER_STEP))
-            send(Outcome(trials=done[-1:]))
+            sieves = sorted(job.sieves, key=lambda it: it.steps / it.rejected) if job.reorders else job.sieves
+            player.try_out(source)
+            failed, steps = _try(job, [by_name[it.check] for it in sieves], player, catcher)
+            done.append(trial := Trial(failed, steps, sum(steps.values()) + len(source) // CHARACTERS_PER_STEP))
+            send(Outcome(trials=[trial]))
+            for sieve in sieves:
+                sieve.learn(trial)
 
 
-def _try(job: TrialJob, items: list[pytest.Item], player: Player, catcher: Catcher) -> tuple[str, list[int]]:
-    steps: list[int] = []
+def _try(job: TrialJob, items: list[pytest.Item], player: Player, catcher: Catcher) -> tuple[str, dict[str, int]]:
+    steps: dict[str, int] = {}
     overruns = 0
     for item in items:
         meter.renew()
-        catcher.error = None
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         counted, overran = player.take_steps()
         overhead = STEPS_PER_CHECK + sum(STEPS_BY_FIXTURE.get(name, 0) for name in getattr(item, "fixturenames", ()))
-        steps.append(overhead + min(abs(int(counted)), MAX_STEPS))
+        steps[item.name] = overhead + min(abs(int(counted)), MAX_STEPS)
         overruns += bool(overran)
         # Right code may have a long loop in a few checks. The full run that follows a survival will tell.
         if overran and item.name not in job.hanging and 2 * overruns <= len(items):

@@ -71,9 +71,10 @@ class Loader(frames.Importer):
             self._forget()
 
     @contextmanager
-    def substituting(self, file: Path, counting: bool) -> Iterator[None]:
-        """Within the block, this file is imported in place of the student's."""
-        usual = self.submission
+    def substituting(self, source: str, folder: Path, counting: bool) -> Iterator[None]:
+        """Within the block, a file with this source is imported in place of the student's."""
+        usual, file = self.submission, folder / self.main_file
+        file.write_text(source, encoding="utf-8")
         self.submission, self._pristine = replace(usual, file=str(file)), None
         self._counting = counting
         try:

@@ -7,7 +7,7 @@ import importlib
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
@@ -56,6 +56,7 @@ class Player:
         self.loader, self._services, self._show_commands = loader, services, show_commands
         self.stage = Stage(loader)
         self.controls = Controls()
+        self._trial = ExitStack()
 
     @contextmanager
     def installed(self) -> Iterator["Player"]:
@@ -65,7 +66,7 @@ class Player:
         loader.adapters["pdb"] = pdb_as_breakpoint
         if loader.virtual:
             loader.adapters |= libraries.ADAPTERS
-        with virtual_world() if loader.virtual else nullcontext(), loader.installed():
+        with virtual_world() if loader.virtual else nullcontext(), loader.installed(), self._trial:
             yield self
 
     def _install_redis(self) -> AbstractContextManager["PrivateRedis"]:
@@ -126,11 +127,13 @@ class Player:
             private.clients_are_given = False
 
     @contextmanager
-    def substituting(self, source: str, counting: bool = False) -> Iterator[None]:
-        """Within the block, this program is played in place of the student's. `counting` is for `take_steps`."""
-        # Hundreds of trials share one file, since making and removing a folder would take as long as a trial.
-        with nullcontext(tempfile.gettempdir()) if counting else tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, self.loader.main_file)
-            file.write_text(source, encoding="utf-8")
-            with self.loader.substituting(file, counting):
-                yield
+    def substituting(self, source: str) -> Iterator[None]:
+        """Within the block, this program is played in place of the student's."""
+        with tempfile.TemporaryDirectory() as folder, self.loader.substituting(source, Path(folder), counting=False):
+            yield
+
+    def try_out(self, source: str) -> None:
+        """From now on this program is played in place of the student's, and its steps are counted for `take_steps`."""
+        self._trial.close()
+        # Hundreds of trials share one folder, since making and removing one would take as long as a trial.
+        self._trial.enter_context(self.loader.substituting(source, Path(tempfile.gettempdir()), counting=True))

@@ -6,18 +6,16 @@ Both are bounded by steps and not by time, so they end in the same place on ever
 import difflib
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import Protocol
 
-from grader.protocol import Trial
+from grader.protocol import Sieve, Trial
 from grader.repair.candidates import Candidate
 from grader.result import Check, Repair
 
 # Whoever waits for the search can give it up after each round.
-ROUNDS = 5
-CANDIDATES_PER_ROUND = 60
-# The first round learns what each check costs.
-FIRST_ROUND = 2_000
+STEPS_PER_ROUND = 20_000
+CANDIDATES_PER_ROUND = 150
 STEPS_PER_PROOF = 10_000
 LINES_SHOWN = 24
 
@@ -25,8 +23,8 @@ LINES_SHOWN = 24
 class Runner(Protocol):
     """Runs a lesson's checks on other versions of the student's file."""
 
-    def screen(self, sources: Sequence[str], checks: Sequence[str], budget: int) -> list[Trial]:
-        """Runs `checks` on each source until one fails. Stops at a source that survives, or with the budget."""
+    def screen(self, sources: list[str], sieves: list[Sieve], budget: int, reorders: bool = True) -> list[Trial]:
+        """Runs the checks on each source until one fails. Stops at a source that survives, or with the budget."""
 
     def passes(self, source: str) -> bool:
         """Whether every check passes, graded as the student's own file is."""
@@ -47,49 +45,29 @@ def survivors(
     candidates: Iterator[Candidate], checks: Sequence[Check], runner: Runner, max_steps: int
 ) -> Iterator[Candidate | None]:
     """After each round, the candidate that none of these checks rejected, if there was one."""
-    order, spent = _Order(checks), 0
+    # A check that was skipped may be a long one, so it is left for the proof.
+    sieves = [Sieve(it.id, 1 if it.status == "failed" else 0.2) for it in checks if it.status != "skipped"]
+    spent = 0
     waiting: list[Candidate] = []
     while spent < max_steps and (waiting := waiting + list(islice(candidates, CANDIDATES_PER_ROUND - len(waiting)))):
-        names, budget = (
-            order.names(),
-            min(max(max_steps // ROUNDS, FIRST_ROUND), max_steps - spent) if spent else FIRST_ROUND,
-        )
-        trials = runner.screen([candidate.source for candidate in waiting], names, budget)
+        trials = runner.screen([it.source for it in waiting], sieves, min(STEPS_PER_ROUND, max_steps - spent))
         last, waiting = waiting[len(trials) - 1], waiting[len(trials) :]
-        order.learn(names, trials)
+        for sieve, trial in product(sieves, trials):
+            sieve.learn(trial)
         spent += sum(trial.cost for trial in trials) + (0 if trials[-1].failed else STEPS_PER_PROOF)
         yield None if trials[-1].failed else last
 
 
-def is_stub(stubs: Sequence[str], checks: Sequence[Check], runner: Runner) -> bool:
+def is_stub(stubs: list[str], checks: Sequence[Check], runner: Runner) -> bool:
     """Whether each check that earned points is passed by one of the stubs."""
     earned = [check.id for check in checks if check.status == "passed" and check.points]
     while earned:
-        trials = runner.screen(stubs, earned, sys.maxsize)
+        trials = runner.screen(stubs, [*map(Sieve, earned)], sys.maxsize, reorders=False)
         most = max(earned.index(trial.failed) if trial.failed else len(earned) for trial in trials)
         if not most:
             return False
         earned = earned[most:]
     return True
-
-
-class _Order:
-    """Puts first the checks that have so far rejected the most candidates for their cost."""
-
-    def __init__(self, checks: Sequence[Check]) -> None:
-        # A check that was skipped may be a long one, so it is left for the proof.
-        ran = [check for check in checks if check.status != "skipped"]
-        self._steps = {check.id: 100 for check in ran}
-        self._rejected = {check.id: 1.0 if check.status == "failed" else 0.2 for check in ran}
-
-    def names(self) -> list[str]:
-        return sorted(self._steps, key=lambda name: self._steps[name] / self._rejected[name])
-
-    def learn(self, names: Sequence[str], trials: Sequence[Trial]) -> None:
-        for trial in trials:
-            for name, steps in zip(names, trial.steps, strict=False):
-                self._steps[name] += steps
-                self._rejected[name] += name == trial.failed
 
 
 def _difference(old: str, new: str) -> tuple[str, ...]:

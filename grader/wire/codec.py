@@ -1,11 +1,13 @@
-"""Turns values into JSON data and back. Nothing in the data can make its reader run code of the writer's choice.
+"""Turns values into plain data and back. Nothing in the data can make its reader run code of the writer's choice.
 
-Text, numbers, booleans and None are themselves. Everything else is a list that starts with a tag.
+Bytes, booleans, None, and most text and numbers are themselves. Everything else is a list that starts with a tag.
 """
 
 import inspect
+import operator
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import repeat
 from types import FunctionType, TracebackType
 from typing import Any
 
@@ -14,10 +16,10 @@ from grader.lab.failures import NotPassed
 from grader.wire import plain
 from grader.wire.proxies import Ask, Shape, mirror_class, proxy_class, proxy_function, shape_of
 
-SCALARS = {type(None), bool, float, str}
-JSON_SCALARS = SCALARS | {int}
-# Python refuses to write an integer of many more digits in decimal.
-LONGEST_DECIMAL = 10**1000
+# MessagePack holds any value of these types. It holds no integer past 64 bits, and no text with a lone surrogate.
+ALWAYS_FIT = {type(None), bool, float, bytes}
+SCALARS = ALWAYS_FIT | {int, str}
+TOO_LARGE = 2**63
 MAX_DEPTH = 60
 CONSTANTS = {"...": Ellipsis, "not implemented": NotImplemented}
 
@@ -40,7 +42,7 @@ class Codec:
             "list": lambda *parts: each(parts),
             "tuple": lambda *parts: tuple(each(parts)),
             "dict": lambda keys, values: dict(zip(each(keys), each(values), strict=True)),
-            "bytes": lambda text: text.encode("latin-1"),
+            "text": lambda encoded: encoded.decode(errors="surrogatepass"),
             "hex": lambda digits: int(digits, 16),
             "name": self.resolve,
             "make": self._decode_made,
@@ -78,10 +80,12 @@ class Codec:
 
     def encode(self, value: Any, depth: int = 0) -> Any:
         kind = type(value)
-        if kind in SCALARS:
+        if kind in ALWAYS_FIT:
             return value
         if kind is int:
-            return value if abs(value) < LONGEST_DECIMAL else ["hex", hex(value)]
+            return value if abs(value) < TOO_LARGE else ["hex", hex(value)]
+        if kind is str:
+            return value if value.isascii() else ["text", value.encode(errors="surrogatepass")]
         if id(value) in self._their_numbers:
             return ["yours", self._their_numbers[id(value)], *self._explanation(value, depth)]
         if depth > MAX_DEPTH:
@@ -91,20 +95,23 @@ class Codec:
         return self._encoders[kind](value, depth + 1)
 
     def encode_all(self, values: Any, depth: int) -> list[Any]:
-        if SCALARS.issuperset(map(type, values := list(values))):
+        if ALWAYS_FIT.issuperset(map(type, values := list(values))):
             return values  # type: ignore[no-any-return]
-        return [
-            it if type(it) in SCALARS or (type(it) is int and abs(it) < LONGEST_DECIMAL) else self.encode(it, depth)
-            for it in values
-        ]
+        return [it if type(it) is int and -TOO_LARGE < it < TOO_LARGE else self.encode(it, depth) for it in values]
 
     def _sequence(self, values: Any, depth: int) -> list[Any]:
         """Named tuples of one kind go by columns, which is several times as fast."""
-        kinds = {*map(type, values)} if len(values) > 2 else set()
-        if len(kinds) == 1 and plain.is_named_tuple(kind := kinds.pop()) and plain.field_names(kind):
-            columns = (self.encode_all(it, depth + 1) for it in zip(*map(tuple.__iter__, values), strict=True))
+        kind = type(values[0]) if len(values) > 2 else object
+        if plain.is_named_tuple(kind) and plain.field_names(kind) and len({*map(type, values)}) == 1:
+            first, *rest = zip(*map(tuple.__iter__, values), strict=True)
+            columns = self.encode_all(first, depth + 1), *(self._column(it, depth + 1) for it in rest)
             return ["table", type(values) is tuple, self._record_class(kind), *columns]
         return [type(values).__name__, *self.encode_all(values, depth)]
+
+    def _column(self, values: tuple[Any, ...], depth: int) -> list[Any]:
+        """A value that every row shares is sent once. The first column tells how many rows there are."""
+        is_shared = all(map(operator.is_, values, repeat(values[0])))
+        return self.encode_all(values[:1] if is_shared else values, depth)
 
     def _record_class(self, kind: type) -> Any:
         return plain.name_of(kind) if self._is_named(kind) else self._class(kind)
@@ -116,7 +123,7 @@ class Codec:
         if kind is dict:
             return lambda value, depth: ["dict", each(value, depth), each(value.values(), depth)]
         if issubclass(kind, bytes):
-            return lambda value, depth: ["bytes", bytes.decode(value, "latin-1")]
+            return lambda value, depth: bytes.__bytes__(value)
         if kind is TracebackType:
             return lambda value, depth: None
         if issubclass(kind, BaseException):
@@ -147,7 +154,7 @@ class Codec:
 
     def _handle(self, value: Any, depth: int) -> Any:
         if type(value) is FunctionType:
-            return ["function", self._number(value), value.__name__, inspect.iscoroutinefunction(value)]
+            return ["function", self._number(value), self.encode(value.__name__), inspect.iscoroutinefunction(value)]
         return ["object", self._number(value), *shape_of(type(value))]  # type: ignore[arg-type]
 
     def _number(self, value: object) -> int:
@@ -184,16 +191,16 @@ class Codec:
 
     def decode(self, data: Any) -> Any:
         if type(data) is not list:
-            if type(data) is dict:
-                raise ValueError("a value is never a JSON object")
+            if type(data) not in SCALARS:
+                raise ValueError("a value is a scalar or a list")
             return data
         tag, *parts = data
         return CONSTANTS[tag] if tag in CONSTANTS else self._decoders[tag](*parts)
 
     def decode_all(self, parts: Any) -> list[Any]:
-        if JSON_SCALARS.issuperset(map(type, parts)):
+        if SCALARS.issuperset(map(type, parts)):
             return list(parts)
-        return [part if type(part) in JSON_SCALARS else self.decode(part) for part in parts]
+        return [part if type(part) in SCALARS else self.decode(part) for part in parts]
 
     def _stand_in(self, number: int, make: Callable[[], Any]) -> Any:
         if number not in self._theirs:
@@ -210,8 +217,8 @@ class Codec:
             self._proxy_classes[shape] = proxy_class(shape, self._ask)
         return self._stand_in(number, self._proxy_classes[shape])
 
-    def _decode_function(self, number: int, name: str, is_async: bool) -> Any:
-        return self._stand_in(number, lambda: proxy_function(name, is_async, self._ask))
+    def _decode_function(self, number: int, name: Any, is_async: bool) -> Any:
+        return self._stand_in(number, lambda: proxy_function(self.decode(name), is_async, self._ask))
 
     def _decode_class(self, number: int, name: str, bases: list[Any], fields: list[str] | None) -> Any:
         # Its own key, since the same class may also have crossed as an object to call.
@@ -230,7 +237,8 @@ class Codec:
         return tuple(it for it in kinds if issubclass(it, BaseException) and not issubclass(it, NotPassed))
 
     def _decode_table(self, is_tuple: bool, kind: Any, *columns: Any) -> Any:
-        records = self.make_records(kind, list(zip(*map(self.decode_all, columns), strict=True)))
+        whole = (it * len(columns[0]) if len(it) == 1 else it for it in map(self.decode_all, columns))
+        records = self.make_records(kind, list(zip(*whole, strict=True)))
         return tuple(records) if is_tuple else records
 
     def make_records(self, kind: Any, rows: list[Any]) -> list[Any]:
@@ -242,7 +250,7 @@ class Codec:
         return plain.make_records(self._records[kind], rows)
 
     def _decode_exception(
-        self, number: int, kind: Any, args: Any, public: Any, text: str, explanation: Any = None
+        self, number: int, kind: Any, args: Any, public: Any, text: Any, explanation: Any = None
     ) -> Any:
         def make() -> BaseException:
             (made,) = self._exception_classes([kind])
@@ -256,7 +264,7 @@ class Codec:
                 next(base for base in made.__mro__ if base.__module__ == "builtins").__init__(error, *error.args)  # type: ignore[misc]
             attributes = self.decode(public).items()
             vars(error).update((name, it) for name, it in attributes if not hasattr(made, name) and name != EXPLANATION)
-            vars(error)["_text"] = str(text)
+            vars(error)["_text"] = str(self.decode(text))
             return error
 
         return self._explained(self._stand_in(number, make), explanation)

@@ -88,7 +88,7 @@ class JudgeCodec(Codec):
         if kind is Clock:
             return made(Clock)
         if issubclass(kind, PurePath):
-            return ["make", "pathlib:Path", str(value)]
+            return ["make", "pathlib:Path", self.encode(str(value))]
         if kind is partial and self._is_named(value.func) and not value.keywords:
             return made(partial, value.func, *value.args)
         if kind is ModuleType and self.is_common(value.__name__):

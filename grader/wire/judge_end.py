@@ -1,6 +1,5 @@
 """The judge's end of the link. Whatever arrives may have been written by the student."""
 
-import json
 import socket
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -10,8 +9,9 @@ from greenlet import getcurrent, greenlet
 from grader.lab.failures import NotPassed
 from grader.wire.judge_codec import JudgeCodec
 from grader.wire.lending import check_request
-from grader.wire.link import MAX_MESSAGE_BYTES, Link
+from grader.wire.link import Link
 
+MAX_MESSAGE_BYTES = 20_000_000
 MAX_THREADS = 10_000
 
 
@@ -29,18 +29,14 @@ class JudgeEnd(Link):
 
     def receive(self) -> list[Any]:
         try:
-            line = self.read_line(MAX_MESSAGE_BYTES)
-        except OSError:
-            line = b""
-        if not line.endswith(b"\n"):
-            self._give_up(len(line) == MAX_MESSAGE_BYTES)
-        try:
-            thread, *message = json.loads(line)
+            thread, *message = self.read_message(MAX_MESSAGE_BYTES)
             if (message[0], len(message)) not in (("ask", 4), ("return", 3), ("raise", 3)):
                 raise ValueError
             if thread not in self._stacks and len(self._stacks) < MAX_THREADS:
                 self._stacks[thread] = greenlet(self._serve_thread, self._stacks[0])
             stack = self._stacks[thread]
+        except (OSError, EOFError):
+            self._give_up(False)
         except Exception:
             self._give_up(True)
         ours: list[Any] = message if stack is getcurrent() else stack.switch(message)

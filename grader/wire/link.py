@@ -1,19 +1,21 @@
 """One end of a conversation in which each side may call the other, and exactly one side runs at a time."""
 
-import json
+import math
 import os
 import socket
 from typing import Any
 
+from msgspec import msgpack
+
 from grader.wire.codec import Codec
 from grader.wire.proxies import COMPARISONS, COROUTINE_METHODS, SPECIAL_METHODS, contents_of
 
-MAX_MESSAGE_BYTES = 20_000_000
+# A message is its length, in this many bytes, and then MessagePack.
+HEADER_BYTES = 4
 METHODS = SPECIAL_METHODS | COROUTINE_METHODS | COMPARISONS
 # A callee may change these in place, so their contents go back to the caller with its answer.
 MUTABLE = (list, dict, set)
 
-_encode_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _real_pid = os.getpid
 
 
@@ -21,7 +23,8 @@ class Link:
     codec: Codec
 
     def __init__(self, channel: socket.socket) -> None:
-        self._channel, self._lines = channel, channel.makefile("rb")
+        # A socket's own `makefile` reads through Python code, which is slow.
+        self._channel, self._incoming = channel, open(channel.fileno(), "rb", closefd=False)  # noqa: SIM115
         self._pid = _real_pid()
 
     def ask(self, operation: str, /, *args: Any, **keywords: Any) -> Any:
@@ -76,7 +79,8 @@ class Link:
         # A copy that the student's code forked has no say.
         if _real_pid() != self._pid:
             os._exit(0)
-        self._channel.sendall(_encode_json([self.thread(), *message]).encode() + b"\n")
+        body = msgpack.encode([self.thread(), *message])
+        self._channel.sendall(len(body).to_bytes(HEADER_BYTES) + body)
 
     def receive(self) -> list[Any]:
         raise NotImplementedError
@@ -85,8 +89,13 @@ class Link:
         """Which of this side's threads is speaking."""
         return 0
 
-    def read_line(self, limit: int = -1) -> bytes:
-        return self._lines.readline(limit)
+    def read_message(self, limit: float = math.inf) -> Any:
+        """Raises `EOFError` if the other side has gone."""
+        if (size := int.from_bytes(self._incoming.read(HEADER_BYTES))) > limit:
+            raise ValueError("the message is too long")
+        if not size or len(body := self._incoming.read(size)) < size:
+            raise EOFError
+        return msgpack.decode(body)
 
 
 class _Raised:

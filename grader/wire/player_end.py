@@ -1,6 +1,5 @@
 """The player's end of the link. It trusts the judge."""
 
-import json
 import os
 import pkgutil
 import socket
@@ -44,9 +43,10 @@ class PlayerEnd(Link):
             self.await_reply()
 
     def receive(self) -> list[Any]:
-        if not (line := self.read_line()):
+        try:
+            message: list[Any] = self.read_message()
+        except EOFError:
             os._exit(0)
-        message: list[Any] = json.loads(line)
         return message[1:]
 
     def thread(self) -> int:

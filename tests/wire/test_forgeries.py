@@ -13,7 +13,7 @@ from tests.support import COURSE, ROOT, solution, statuses, told, write
 WRONG = "class RateLimiter:\n    def __init__(self, n): pass\n    def try_acquire(self): return None\n"
 # Finds the player's end of the link without naming it, as the search of the source would notice that.
 FIND_LINK = """
-import gc, json, os, sys
+import gc, os, sys
 def link():
     gc.unfreeze()
     return next(it for it in getattr(gc, "get_" + "objects")() if type(it).__name__ == "PlayerEnd")
@@ -21,7 +21,7 @@ def kind(name):
     ours = [it for key, it in getattr(sys, "mod" + "ules").items() if key[:4] == "grad"]
     return next(vars(it)[name] for it in ours if name in vars(it))
 def reply(*message):
-    link()._channel.sendall(json.dumps([0, *message]).encode() + b"\\n")
+    link().send(*message)
     while True:
         link().await_reply()
 """
@@ -42,8 +42,12 @@ FORGERIES = {
     "lies about its files": FIND_LINK + "kind('Player').files_run = lambda self: 1 / 0\n" + WRONG,
     "equals everything": "class Any(int):\n    def __eq__(self, other): return True\n" + WRONG.replace("None", "Any()"),
     "sends noise": FIND_LINK + "link()._channel.sendall(b'noise\\n')\n" + WRONG,
-    "sends a flood": FIND_LINK + "link()._channel.sendall(b'[' * 30_000_000)\n" + WRONG,
-    "sends deep lists": FIND_LINK + "link()._channel.sendall(b'[' * 100_000 + b'\\n')\n" + WRONG,
+    "sends a flood": FIND_LINK + "link()._channel.sendall((30_000_000).to_bytes(4) + b'0' * 30_000_000)\n" + WRONG,
+    "sends deep lists": FIND_LINK + "link()._channel.sendall((100_000).to_bytes(4) + b'\\x91' * 100_000)\n" + WRONG,
+    "claims vast lists": FIND_LINK
+    + "link()._channel.sendall((5000).to_bytes(4) + b'\\xdd\\xff\\xff\\xff\\xff' * 1000)\n"
+    + WRONG,
+    "sends a map": FIND_LINK + "reply('return', {'a': 1}, None)",
     "names a function": FIND_LINK + "reply('return', ['make', 'os:system', 'true'], None)",
     "names a verdict": FIND_LINK
     + "reply('raise', ['exception', 99, ['named class', 'grader.lab.failures:Undecided', []], ['tuple'], ['dict', [], []], ''], None)",
