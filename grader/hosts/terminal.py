@@ -13,6 +13,7 @@ import msgspec
 from grader.hosts.processes import DUMP_STACK, die_with_parent
 from grader.lab.explain import sudden_exit
 from grader.lab.failures import Described, Failure
+from grader.lab.tally import tally
 from grader.player.loader import Loader
 from grader.player.program import DEMO, run_program
 from grader.player.streams import Sink, Typist, flood
@@ -27,6 +28,7 @@ WANTS_INPUT, FINISHED = "\0\x05\0", "\0\x04\0"
 class _Ending(msgspec.Struct):
     findings: Findings
     problem: Described | None
+    steps: int
 
 
 class _Keyboard(Typist):
@@ -65,6 +67,7 @@ def run_in_terminal(loader: Loader, script: str | None, typing: Sequence[str], o
         raise Failure(sudden_exit(exit_code), symptom="exit")
     loader.findings.sources |= ending.findings.sources
     loader.findings.notes += ending.findings.notes
+    tally.add(ending.steps)
     if ending.problem:
         raise ending.problem.restore()
     return shown.replace("\r\n", "\n")
@@ -100,8 +103,9 @@ def _be_program(
         screen = os.fdopen(terminal, "w", io.DEFAULT_BUFFER_SIZE, encoding="utf-8", errors="replace")
         sys.stdin = _Keyboard(os.fdopen(os.dup(terminal), encoding="utf-8"), screen, typing)
         sys.stderr = Sink(output_limit)
+        tally.take()
         problem = run_program(loader, script, DEMO, screen, mute_student=True, output_limit=output_limit)
-        ending = _Ending(loader.findings, problem.as_data() if problem else None)
+        ending = _Ending(loader.findings, problem.as_data() if problem else None, tally.take()[0])
         if os.getpid() == pid:
             print(FINISHED + to_line(ending).decode(), end="", file=screen, flush=True)
             # macOS drops unread output when the terminal's last user goes, so stay until we are ended.

@@ -10,6 +10,7 @@ PARTS_PER_STEP = 64
 PARTS_PER_CALL = 16
 STEPS_PER_RUN = 16
 STEPS_PER_COMMAND = 25
+STEPS_PER_LOOP_TURN = 1
 # A `while` loop that turns this often without ending is probably endless.
 MAX_TURNS = 400
 

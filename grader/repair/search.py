@@ -16,6 +16,7 @@ from grader.result import Check, Repair
 # Whoever waits for the search can give it up after each round.
 STEPS_PER_ROUND = 20_000
 CANDIDATES_PER_ROUND = 150
+# A proof is not counted as it runs. It is taken to cost this much, or what its trial did.
 STEPS_PER_PROOF = 10_000
 LINES_SHOWN = 24
 
@@ -54,7 +55,7 @@ def survivors(
         last, waiting = waiting[len(trials) - 1], waiting[len(trials) :]
         for sieve, trial in product(sieves, trials):
             sieve.learn(trial)
-        spent += sum(trial.cost for trial in trials) + (0 if trials[-1].failed else STEPS_PER_PROOF)
+        spent += sum(trial.cost for trial in trials) + (0 if trials[-1].failed else max(trials[-1].cost, STEPS_PER_PROOF))
         yield None if trials[-1].failed else last
 
 

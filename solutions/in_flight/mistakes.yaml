@@ -210,6 +210,18 @@ timeout_covers_the_job:
     + async with asyncio.timeout(self.max_wait):
     +     return await job()
 
+long_job_is_refused:
+  feedback: |
+    A job that is still running after `max_wait` is cancelled, and its caller gets `Overloaded`. That time bounds only
+    the wait for a slot: end the timeout before the job starts.
+  edits: |
+    - return await job()
+    + try:
+    +     async with asyncio.timeout(self.max_wait):
+    +         return await job()
+    + except TimeoutError:
+    +     raise Overloaded from None
+
 jobs_timeout_taken_for_refusal:
   feedback: |
     A job's own `TimeoutError` comes out as `Overloaded`, which tells the caller that the job never ran. Catch it around

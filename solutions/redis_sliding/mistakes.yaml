@@ -165,6 +165,17 @@ own_clock:
     - args = [self.limit, self.window, uuid.uuid4().hex]
     + args = [self.limit, self.window, uuid.uuid4().hex, time.time_ns() // 1000]
 
+one_id_for_each_server:
+  feedback: |
+    One server never reaches your limit, as when all its requests share one id and each overwrites the last. A sorted
+    set holds each member once: make a new id in every call, and not in `__init__`.
+  edits: |
+    = self.window = window
+    + self.id = uuid.uuid4().hex
+
+    - args = [self.limit, self.window, uuid.uuid4().hex]
+    + args = [self.limit, self.window, self.id]
+
 time_as_member:
   feedback: |
     Requests at the same instant leave only one entry, so a burst gets past your limit. A sorted set holds each member

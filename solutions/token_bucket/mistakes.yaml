@@ -193,6 +193,17 @@ no_cap:
     - self.tokens = min(self.capacity, self.tokens + earned)
     + self.tokens += earned
 
+keeps_the_overflow:
+  feedback: |
+    No one call can take more than the capacity, but after a pause many calls can. Your bucket behaves like one that
+    hides its overflow and keeps it. Tokens that do not fit are lost: store the count after you have capped it.
+  edits: |
+    - self.tokens = min(self.capacity, self.tokens + earned)
+    + self.tokens += earned
+
+    - if self.tokens < cost:
+    + if min(self.capacity, self.tokens) < cost:
+
 prints_the_answer:
   feedback: |
     Your `try_acquire` gives `None` whether the request passes or not. Printing an answer does not hand it to the

@@ -13,7 +13,7 @@ from grader.lab.timelines.answers import Crashed, symptom_of
 from grader.lab.timelines.replay import Replay
 from grader.lab.timelines.shrink import shrink
 
-CALLS_FOR_SHRINKING = 30_000
+CALLS_FOR_SHRINKING, CALLS_FOR_SHRINKING_ON_SERVERS = 30_000, 8000
 
 
 class Tour:
@@ -48,7 +48,7 @@ class Tour:
             yield f"Your code takes many steps at large sizes, so {self._cut_short} of the runs ended early."
 
     def _shrunk(self, trial: Trial) -> Trial:
-        best, calls = trial, CALLS_FOR_SHRINKING
+        best, calls = trial, CALLS_FOR_SHRINKING_ON_SERVERS if self._referee.shared else CALLS_FOR_SHRINKING
 
         def fails(runs: tuple[Run, ...]) -> bool:
             nonlocal best, calls

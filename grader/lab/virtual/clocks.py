@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from grader.lab.failures import Failure
 from grader.lab.frames import Line, is_subject_code, line_of, waiting_tasks
+from grader.lab.tally import STEPS_PER_LOOP_TURN, tally
 from grader.lab.virtual.idling import idling
 from grader.lab.virtual.tasks import Stuck
 from grader.lab.virtual.threads import Lock
@@ -117,6 +118,7 @@ class Selector(selectors.SelectSelector):
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
         if world.is_elsewhere():
             return super().select(timeout)
+        tally.add(STEPS_PER_LOOP_TURN)
         # On a real clock even a wait that rounds to nothing ends, so a loop that never rests takes a little time.
         self._busy_turns = self._busy_turns + 1 if timeout == 0 else 0
         if self._busy_turns % BUSY_TURNS_PER_MICROSECOND == BUSY_TURNS_PER_MICROSECOND - 1:
