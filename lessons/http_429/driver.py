@@ -175,6 +175,7 @@ class ClosableTuple(Closable, tuple):
     pass
 
 
+GENERATOR = "a generator with no end"
 BODIES: dict[str, Callable[[], Any]] = {
     "an iterator with no end": OwnIterator,
     "an iterable with no end": Stream,
@@ -182,22 +183,24 @@ BODIES: dict[str, Callable[[], Any]] = {
     "a list of one piece": lambda: ClosableList([b"one"]),
     "an empty list": ClosableList,
     "a tuple": lambda: ClosableTuple([b"one", b"two"]),
+    GENERATOR: Stream,
 }
 
 
 def body_left_early(kind: Any, request: Request, name: str, status: str) -> tuple[int, bool]:
     """The client leaves after the first piece. Returns how many pieces the app made, and whether it was told."""
     original = BODIES[name]()
+    given = iter(original) if name == GENERATOR else original
 
     def app(environ, start_response):
         start_response(status, [("Content-Type", "text/plain")])
-        return original
+        return given
 
     body = kind(app, 1, 1)(environ_of(request), lambda status, headers, exc_info=None: len)
     next(filter(None, body), None)
     if hasattr(body, "close"):
         body.close()
-    return original.made, original.closed
+    return original.made, given.gi_frame is None if name == GENERATOR else original.closed
 
 
 class AppError(Exception):

@@ -341,6 +341,12 @@ hides_close--of_a_list:
     + body = self.app(environ, start_response)
     + return body[:] if isinstance(body, list) else body
 
+hides_close--of_a_generator:
+  edits: |
+    - return self.app(environ, start_response)
+    + body = self.app(environ, start_response)
+    + return map(bytes, body) if hasattr(body, "send") else body
+
 https_is_free:
   feedback: |
     Some requests skip the limiter because of how they reached the server. Every request costs one token.
