@@ -4,6 +4,7 @@ At home the judge calls it directly. For a grade that counts it is another proce
 """
 
 import importlib
+import os
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -19,7 +20,7 @@ from grader.lab.stage import Stage
 from grader.lab.tally import tally
 from grader.lab.virtual import libraries
 from grader.lab.virtual.controls import Controls
-from grader.lab.virtual.install import restart, virtual_world
+from grader.lab.virtual.install import replaced, restart, virtual_world
 from grader.player import memory_terminal
 from grader.player.loader import Loader
 from grader.player.migration import MovedNames
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
     from grader.lab.redis.store import Gateway
     from grader.lab.tracing.recorder import Focus, Recorder
     from grader.player.own_redis import PrivateRedis
+
+# A pool takes its size from these, so every machine must give the same number.
+PROCESSORS = {f"os.{name}": lambda: 2 for name in ("cpu_count", "process_cpu_count") if hasattr(os, name)}
 
 
 class Services(NamedTuple):
@@ -66,7 +70,8 @@ class Player:
         loader.adapters["pdb"] = pdb_as_breakpoint
         if loader.virtual:
             loader.adapters |= libraries.ADAPTERS
-        with virtual_world() if loader.virtual else nullcontext(), loader.installed(), self._trial:
+        world = virtual_world() if loader.virtual else nullcontext()
+        with world, replaced(PROCESSORS if loader.virtual else {}), loader.installed(), self._trial:
             yield self
 
     def _install_redis(self) -> AbstractContextManager["PrivateRedis"]:

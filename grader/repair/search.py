@@ -55,7 +55,9 @@ def survivors(
         last, waiting = waiting[len(trials) - 1], waiting[len(trials) :]
         for sieve, trial in product(sieves, trials):
             sieve.learn(trial)
-        spent += sum(trial.cost for trial in trials) + (0 if trials[-1].failed else max(trials[-1].cost, STEPS_PER_PROOF))
+        spent += sum(trial.cost for trial in trials) + (
+            0 if trials[-1].failed else max(trials[-1].cost, STEPS_PER_PROOF)
+        )
         yield None if trials[-1].failed else last
 
 

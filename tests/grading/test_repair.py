@@ -1,13 +1,14 @@
 import json
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from grader.authoring.new import start_course
 from grader.course.model import Course
 from grader.grading.grade import check_job
 from grader.grading.review import assess
 from grader.hosts.keeper import Keeper
+from grader.protocol import Sieve, TrialJob
 from grader.repair.candidates import candidates
 from grader.tutorial.watcher import Watcher
 from grader.workspace.store import Workspace
@@ -123,6 +124,15 @@ def test_candidates_stay_in_the_sandbox(assessed, sandbox, tmp_path):
     source = OFF_BY_ONE + f"try:\n    open({str(mark)!r}, 'w').close()\nexcept OSError:\n    pass\n"
     assert assessed(source, sandbox).repair and not mark.exists()
     assert assessed(source).repair and mark.exists()
+
+
+@pytest.mark.parametrize("program", ["for _ in range(64_000): pass", "for _ in range(1000): await asyncio.sleep(0)"])
+def test_what_a_program_does_counts_against_the_budget(keeper, tmp_path, program):
+    idle = "import asyncio\nasync def main():\n    pass\nasyncio.run(main())\n"
+    job = check_job(COURSE.lesson("counter"), write(tmp_path / "counter.py", idle))
+    sources, sieves = [idle, idle.replace("pass", program)], [Sieve("test_program")]
+    little, much = keeper.run(TrialJob(**asdict(job), sources=sources, sieves=sieves, budget=10**6)).trials
+    assert much.cost - little.cost >= 1000
 
 
 @needs_redis

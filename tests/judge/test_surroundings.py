@@ -4,10 +4,13 @@ import json
 import os
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
+from grader.hosts.local import local_player
+from grader.protocol import Submission
 from tests.support import ENVIRONMENT, GRADE, solution, write
 
 BOMB = "raise SystemExit('this file must never run')"
@@ -91,3 +94,10 @@ def test_nothing_outlives_an_interrupted_grade(tmp_path, fifo, how):
     assert len(family) >= 2
     assert [each for each in family[1:] if each.is_running()] == []
     assert list(scratch.iterdir()) == []
+
+
+def test_a_pool_has_the_same_size_on_every_machine(tmp_path, monkeypatch):
+    for name in "cpu_count", "process_cpu_count":
+        monkeypatch.setattr(os, name, lambda: 64, raising=False)
+    with local_player(Submission("thing", str(tmp_path / "thing.py"), {})):
+        assert ThreadPoolExecutor()._max_workers == 6

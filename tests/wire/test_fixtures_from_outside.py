@@ -22,11 +22,15 @@ CASES = {
 class Point(NamedTuple):
     x: int
     def doubled(self): return 2 * self.x
+Pair = collections.namedtuple("Pair", "first second")
 def test_it(student):
     for value in (None, 10**5000, float("inf"), b"\\xff", "\\ud800", {1: (2, [3])}, {1}, fractions.Fraction(1, 3), range(3),
                   collections.deque([1], 2), datetime.timedelta(1), datetime.datetime(2030, 1, 2), ..., Point(1)):
         assert student.same(value) == value
         assert type(student.same(value)) is type(value) or isinstance(value, datetime.datetime)
+    for row in ([2**63 - 1, 2**63, -(2**63), -(2**63) - 1], ["é", "a", "\\udc80"], [Pair(n, "é") for n in (1, 1, 2)],
+                [Pair(0, n) for n in (1, 1.0, True)]):
+        assert repr(student.same(row)) == repr(row)
     marker = object()
     assert student.same(marker) is marker
     assert student.same(Point(2)).doubled() == student.use(Point(2)) == 4
