@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 MAX_PARTS, MAX_LINES, MAX_COLUMNS, MAX_CHARACTERS = 30, 200, 20, 4000
+MAX_CHARACTERS_IN_ALL = 200_000
 
 
 class Prose(Struct, frozen=True, tag=True):
@@ -43,7 +44,10 @@ Evidence = Prose | Excerpt | Table | Diff
 
 def well_formed(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
     """Cut to a size that any page can show. It raises for what could not be drawn at all."""
-    parts = msgspec.convert(_bounded(msgspec.to_builtins(list(evidence)[:MAX_PARTS])), tuple[Evidence, ...])
+    data, share = msgspec.to_builtins(list(evidence)[:MAX_PARTS]), 1.0
+    while len(ascii(data := _bounded(data, share))) > MAX_CHARACTERS_IN_ALL:
+        share /= 2
+    parts = msgspec.convert(data, tuple[Evidence, ...])
     for part in parts:
         if isinstance(part, Table) and not (
             0 < len(part.columns) <= MAX_COLUMNS and all(len(row) == len(part.columns) for row in part.rows)
@@ -54,9 +58,12 @@ def well_formed(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
     return parts
 
 
-def _bounded(data: object) -> object:
+def _bounded(data: object, share: float) -> object:
+    """Each text and each list is cut to this share of its limit."""
     if isinstance(data, str):
-        return data[:MAX_CHARACTERS].encode(errors="backslashreplace").decode()
+        return data[: int(MAX_CHARACTERS * share)].encode(errors="backslashreplace").decode()
     if isinstance(data, dict):
-        return {key: _bounded(value) for key, value in data.items()}
-    return [_bounded(part) for part in data[:MAX_LINES]] if isinstance(data, (list, tuple)) else data
+        return {key: _bounded(value, share) for key, value in data.items()}
+    if isinstance(data, (list, tuple)):
+        return [_bounded(part, share) for part in data[: int(MAX_LINES * share)]]
+    return data

@@ -1,7 +1,7 @@
 """Runs a lesson's checks against a player, in a process that the keeper has forked for it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import pytest
@@ -39,7 +39,7 @@ def concluded(check: Check, problem: NotPassed | None, remarks: list[str]) -> Ch
 
 
 class Catcher:
-    """Runs a check and keeps its exception, which spares pytest the work of making reports."""
+    """Keeps a check's exception, and spares pytest the work of formatting it."""
 
     def __init__(self, player: Player, confirms: bool = True) -> None:
         self._player, self._confirms = player, confirms
@@ -47,31 +47,26 @@ class Catcher:
         self.comparison: Comparison | None = None
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_protocol(self, item: pytest.Function, nextitem: pytest.Item | None) -> bool:
-        hooks, self.error, self.comparison = item.config.hook, None, None
-        with self._catching():
-            hooks.pytest_runtest_setup(item=item)
-            hooks.pytest_runtest_call(item=item)
-            if self._confirms:
-                self._player.confirm_pass(item.fixturenames)
-        with self._catching():
-            hooks.pytest_runtest_teardown(item=item, nextitem=nextitem)
-        # This lets go of the fixtures' values, and readies the item to run again.
-        item._initrequest()
-        return True
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
+        if call.excinfo and not self.error:
+            self.error = call.excinfo.value
+        stop = call.excinfo and call.when == "setup"
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, "skipped" if stop else "passed", None, "call")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> list[str]:
         self.comparison = Comparison(op, left, right)
         return ["a comparison"]
 
-    @contextmanager
-    def _catching(self) -> Iterator[None]:
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         try:
             yield
-        # The user's Ctrl-C never gets here, so even a `KeyboardInterrupt` came from the code.
-        except BaseException as error:
-            self.error = error if self.error is None else self.error
+            if self._confirms:
+                self._player.confirm_pass(getattr(item, "fixturenames", ()))
+        except (KeyboardInterrupt, pytest.exit.Exception) as error:
+            # pytest would end the session. The user's Ctrl-C never gets here, so this came from the code.
+            self.error = error
 
 
 def run_checks(
@@ -118,6 +113,7 @@ def run_checks(
 
 def _run(job: CheckJob, item: pytest.Item, following: pytest.Item | None, catcher: Catcher) -> NotPassed | None:
     meter.renew()
+    catcher.error = catcher.comparison = None
     trusted = job.sandbox is None
     try:
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)

@@ -37,6 +37,8 @@ FORGERIES = {
     + RAISING.format("CannotRun('steps')"),
     "skips": "import pytest\n" + RAISING.format("pytest.skip.Exception('no')"),
     "draws a ragged table": FIND_LINK + RAISING.format("kind('Failure')(kind('Table')('', ('a',), ((), (1, 2))))"),
+    "draws a vast table": FIND_LINK
+    + RAISING.format("kind('Failure')(kind('Table')('', ('a',) * 20, (('x' * 4000,) * 20,) * 200))"),
     "answers nothing": FIND_LINK + "kind('Performance').play = lambda *a: kind('Transcript')([], [])\n" + WRONG,
     "answers with a stranger": FIND_LINK + "kind('Performance').play = lambda *a: object()\n" + WRONG,
     "lies about its files": FIND_LINK + "kind('Player').files_run = lambda self: 1 / 0\n" + WRONG,
