@@ -5,7 +5,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import cycle
 from typing import Self, TypeVar
@@ -121,7 +121,7 @@ class Keeper:
         self.close()
 
 
-def in_parallel(work: Callable[[Keeper, Item], Done], items: Iterable[Item], jobs: int | None = None) -> Iterator[Done]:
+def in_parallel(work: Callable[[Keeper, Item], Done], items: Sequence[Item], jobs: int | None = None) -> Iterator[Done]:
     """Yields the results in order. Each thread has a keeper of its own."""
     from concurrent.futures import ThreadPoolExecutor
 
@@ -134,7 +134,8 @@ def in_parallel(work: Callable[[Keeper, Item], Done], items: Iterable[Item], job
 
     def start() -> None:
         # A judge and its player take turns, which is quickest on one processor. What this thread starts stays on it.
-        if processors and jobs % len(processors) == 0:
+        # That is only for work that fills the machine, since other commands would pick the same processors.
+        if processors and jobs % len(processors) == 0 and len(items) > jobs:
             os.sched_setaffinity(0, [next(turns)])
         own.keeper = Keeper()
         keepers.append(own.keeper)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from copy import copy
 
 import pytest
 
@@ -34,13 +35,16 @@ def run_trials(
 ) -> None:
     by_name = {item.name: item for item in items}
     config, done = items[0].config, list(earlier)
+    # In a browser, the job is the caller's own object.
+    sieves = [*map(copy, job.sieves)]
     meter.explains = False
     with opening as player:
         config.stash[plugin.PLAYER] = player
         config.pluginmanager.register(catcher := Catcher(player, confirms=False))
         while wants_more(job, done):
             source = job.sources[len(done)]
-            sieves = sorted(job.sieves, key=lambda it: it.steps / it.rejected) if job.reorders else job.sieves
+            if job.reorders:
+                sieves.sort(key=lambda it: it.steps / it.rejected)
             player.try_out(source)
             failed, steps = _try(job, [by_name[it.check] for it in sieves], player, catcher)
             done.append(trial := Trial(failed, steps, sum(steps.values()) + len(source) // CHARACTERS_PER_STEP))
@@ -54,6 +58,7 @@ def _try(job: TrialJob, items: list[pytest.Item], player: Player, catcher: Catch
     overruns = 0
     for item in items:
         meter.renew()
+        catcher.error = None
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         counted, overran = player.take_steps()
         overhead = STEPS_PER_CHECK + sum(STEPS_BY_FIXTURE.get(name, 0) for name in getattr(item, "fixturenames", ()))

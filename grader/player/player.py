@@ -140,5 +140,6 @@ class Player:
     def try_out(self, source: str) -> None:
         """From now on this program is played in place of the student's, and its steps are counted for `take_steps`."""
         self._trial.close()
+        tally.take()
         # Hundreds of trials share one folder, since making and removing one would take as long as a trial.
         self._trial.enter_context(self.loader.substituting(source, Path(tempfile.gettempdir()), counting=True))

@@ -102,7 +102,7 @@ class Codec:
     def _sequence(self, values: Any, depth: int) -> list[Any]:
         """Named tuples of one kind go by columns, which is several times as fast."""
         kind = type(values[0]) if len(values) > 2 else object
-        if plain.is_named_tuple(kind) and plain.field_names(kind) and len({*map(type, values)}) == 1:
+        if plain.is_named_tuple(kind) and len({*map(type, values)}) == 1 and plain.field_names(kind):
             first, *rest = zip(*map(tuple.__iter__, values), strict=True)
             columns = self.encode_all(first, depth + 1), *(self._column(it, depth + 1) for it in rest)
             return ["table", type(values) is tuple, self._record_class(kind), *columns]

@@ -16,6 +16,8 @@ METHODS = SPECIAL_METHODS | COROUTINE_METHODS | COMPARISONS
 # A callee may change these in place, so their contents go back to the caller with its answer.
 MUTABLE = (list, dict, set)
 
+# The name of a class or a field may be of a subclass of `str`.
+_pack = msgpack.Encoder(enc_hook=str.__str__).encode
 _real_pid = os.getpid
 
 
@@ -79,7 +81,7 @@ class Link:
         # A copy that the student's code forked has no say.
         if _real_pid() != self._pid:
             os._exit(0)
-        body = msgpack.encode([self.thread(), *message])
+        body = _pack([self.thread(), *message])
         self._channel.sendall(len(body).to_bytes(HEADER_BYTES) + body)
 
     def receive(self) -> list[Any]:

@@ -23,7 +23,8 @@ class Point(NamedTuple):
     x: int
     def doubled(self): return 2 * self.x
 Pair = collections.namedtuple("Pair", "first second")
-def test_it(student):
+def test_it(student, tmp_path):
+    assert student.name_of(tmp_path / "é") == "é" and student.oddly_named()
     for value in (None, 10**5000, float("inf"), b"\\xff", "\\ud800", {1: (2, [3])}, {1}, fractions.Fraction(1, 3), range(3),
                   collections.deque([1], 2), datetime.timedelta(1), datetime.datetime(2030, 1, 2), ..., Point(1)):
         assert student.same(value) == value
@@ -35,7 +36,8 @@ def test_it(student):
     assert student.same(marker) is marker
     assert student.same(Point(2)).doubled() == student.use(Point(2)) == 4
 """,
-        "def same(x): return x\ndef use(p): return p.doubled()",
+        "def same(x): return x\ndef use(p): return p.doubled()\ndef name_of(path): return path.name\n"
+        "class Name(str): pass\ndef oddly_named(): return type(Name('Odd'), (), {})()",
         ("p.doubled()", "p.x"),
     ),
     "objects": (
