@@ -340,3 +340,11 @@ skips_a_roomy_layer:
     = limits["user", user, endpoint] = self.per_endpoint[endpoint]
     + if self.per_endpoint[endpoint][0] * 1000 <= self.per_ip[0]:
     +     del limits["ip", ip]
+
+rate_has_a_cap:
+  feedback: |
+    A fast bucket of yours refills more slowly than its rate says. Only the capacity limits a refill, however high the
+    rate is.
+  edits: |
+    = self.capacity, self.rate = limit
+    + self.rate = min(self.rate, 1000)

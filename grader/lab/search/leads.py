@@ -69,6 +69,12 @@ def at_the_limits(space: Space) -> Iterator[Script]:
         yield space.plan(max(large, key=lambda it: it.period)).ebb()
 
 
+def flat_out(space: Space) -> Iterator[Script]:
+    """Code may cap the rate, or what one refill brings. In a small limiter, rounding hides that."""
+    if large := largest([it for it in refilling(space.edges()) if not space.is_quick(it) and it.size <= LONG_RUN]):
+        yield space.plan(min(large, key=lambda it: it.period)).skipping(0)
+
+
 def among_others(space: Space, counts: Iterable[float]) -> Iterator[Script]:
     """Objects may share a table that has only so many places, or share whatever is large."""
     for count in (int(it) + FEW for it in counts):

@@ -110,6 +110,7 @@ class Search:
         unusual = [it for it in numbers if it > LARGEST_TOLERANCE and (it not in UNITS or it in compared)]
         if self.numbers() or _never_run(rig):
             tour.play(leads.at_the_limits(space), calls // 2)
+            tour.play(leads.flat_out(space), calls)
         if unusual or _never_run(rig):
             tour.play(leads.among_others(space, [it for it in unusual if it >= SMALLEST_THRESHOLD]), 2 * calls)
             tour.play(leads.near_the_top(space), CALLS if self._hints.scales else 0)
