@@ -56,6 +56,7 @@ def waits_are_bounded(play):
     # A slot comes free just as a wait runs out, with another waiter behind.
     play(Limits(1, 0, 2, 2), Request(0, 3), Request(1, 0.5), Request(2, 0.5))
     play(Limits(1, 0, 3, 2), Request(0, 1), Request(0.5, 1.75), Request(0.75, 0.25), Request(2, 0.25))
+    play.expect_one_job_to_start(Limits(2, 0, 3), requests=6, seconds_due=[0, 0, 1, 1, 2])
 
 
 def low_is_shed_first(play):
@@ -191,6 +192,7 @@ def test_cancelled(tasks):
     tasks(Limits(1), Request(0, 5, cancel_at=1), Request(2))
     tasks(Limits(1, 0, 1), Request(0, 5), Request(1, cancel_at=2), Request(3))
     tasks(Limits(1, 0, 1), Request(0, 9, cancel_at=2, cleanup=2), Request(1), Request(3))
+    tasks(Limits(1, 0, 1), Request(0, 9, cancel_at=2, cleanup=2, cancel_again_at=3), Request(1))
     tasks(Limits(1, 0, 1), Request(0, 2), Request(1, 5, cancel_at=3), Request(4))
     tasks(Limits(2, 1), low(0, 5, cancel_at=1), low(2, 5), low(3))
 

@@ -41,6 +41,7 @@ class Request(NamedTuple):
     turns: int = 0
     # How long its job takes to stop, once cancelled.
     cleanup: float = 0
+    cancel_again_at: float | None = None
 
 
 class Event(NamedTuple):
@@ -83,7 +84,8 @@ class Session:
 
     async def in_tasks(self, until: float) -> list[Event]:
         plan = [(self._requests[numbers[0]].at, False, numbers) for numbers in self._callers]
-        plan += [(it.cancel_at, True, [number]) for number, it in enumerate(self._requests) if it.cancel_at]
+        for number, request in enumerate(self._requests):
+            plan += [(at, True, [number]) for at in (request.cancel_at, request.cancel_again_at) if at]
         other = asyncio.create_task(self._other_task())
         tasks: dict[int, asyncio.Task[None]] = {}
         for at, cancels, numbers in sorted(plan):
@@ -188,6 +190,39 @@ async def _reach(instant: float) -> None:
     if instant > clock.now + HAIR:
         await asyncio.sleep(instant - clock.now - HAIR)
         clock.advance_to(instant)
+
+
+def starts_in_threads(kind: Any, overloaded: type[Exception], limits: Limits, requests: int) -> list[float]:
+    """When a job of one second starts, each time, if requests that come together all bring that very function."""
+    limiter, began, starts = kind(*limits), clock.now, []
+
+    def job() -> None:
+        starts.append(clock.now - began)
+        time.sleep(1)
+
+    def request() -> None:
+        with suppress(overloaded):
+            limiter.run(job)
+
+    for _ in range(requests):
+        threading.Thread(target=request, daemon=True).start()
+    clock.advance(2 * limits.max_wait)
+    return starts
+
+
+async def starts_in_tasks(kind: Any, overloaded: type[Exception], limits: Limits, requests: int) -> list[float]:
+    limiter, began, starts = kind(*limits), clock.now, []
+
+    async def job() -> None:
+        starts.append(clock.now - began)
+        await asyncio.sleep(1)
+
+    async def request() -> None:
+        with suppress(overloaded):
+            await limiter.run(job)
+
+    await asyncio.wait([asyncio.create_task(request()) for _ in range(requests)], timeout=2 * limits.max_wait)
+    return starts
 
 
 def wakings_of_threads(kind: Any, seconds: float, waiters: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
-from grader.checks import Failure, shrink, timeline
+from grader.checks import Failure, Table, shrink, timeline
 from lessons.in_flight.driver import Event, Limits, Request
 from lessons.in_flight.rules import Broken, Referee, seconds
 
@@ -56,10 +56,30 @@ class Rig:
             requests = shrink(requests, lambda fewer: getattr(self._judge(limits, fewer)[0], "rule", "") == rule)
         broken, referee = self._judge(limits, requests)
         assert broken
-        settings = ", ".join(f"{name}={value:.10g}" for name, value in limits._asdict().items())
         rows = [_row(requests[event.request], event, *counts) for event, *counts in referee.story]
-        table = timeline(f"{self.kind}({settings})", rows, varying=("request", "running", "waiting"))
+        table = timeline(self._caption(limits), rows, varying=("request", "running", "waiting"))
         raise Failure(table, broken.words, symptom=symptom)
+
+    def expect_one_job_to_start(self, limits: Limits, requests: int, seconds_due: list[int]) -> None:
+        """A story cannot show this, as it tells requests apart by their jobs."""
+        __tracebackhide__ = True
+        student = self.restart_student()
+        given = getattr(student, self.kind), student.Overloaded, limits, requests
+        if self.run_async:
+            starts = self.run_async(self.driver.starts_in_tasks(*given), within=3 * limits.max_wait)
+        else:
+            starts = self.driver.starts_in_threads(*given)
+        if [round(it, 1) for it in starts] != seconds_due:
+            row = ", ".join(map(seconds, seconds_due)), ", ".join(map(seconds, starts)) or "never"
+            raise Failure(
+                f"{requests} requests come at once, all with the very same function as their job. It takes 1 s.",
+                Table(self._caption(limits), ("should start at", "yours"), (row,), (0,)),
+                symptom="one job",
+            )
+
+    def _caption(self, limits: Limits) -> str:
+        settings = ", ".join(f"{name}={value:.10g}" for name, value in limits._asdict().items())
+        return f"{self.kind}({settings})"
 
     def expect_no_polling(self, waiters: int = 1, longest: float = math.inf) -> None:
         __tracebackhide__ = True

@@ -101,6 +101,9 @@ class Referee:
         self.due[number] = Broken("no answer", f"The job of {name(number)} has ended, but its `run` does not.")
 
     def _is_cancelled(self, number: int) -> None:
+        # A job that is already stopping may be told again, or left to finish.
+        if number in self.cancelled:
+            return
         self.cancelled.add(number)
         if number in self.running or self.waiting.pop(number, None):
             what = "its job must be cancelled too" if number in self.running else "it must leave the line"

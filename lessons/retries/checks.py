@@ -1,5 +1,6 @@
 import time
 from datetime import UTC, datetime
+from itertools import permutations
 
 import pytest
 
@@ -17,7 +18,15 @@ from grader.checks import (
 )
 from lessons._shared.sizes import long_run, own_values, values_to_try
 from lessons._shared.traffic import N, Y
-from lessons.retries.driver import Call, Policy, Reply, quoted
+from lessons.retries.driver import (
+    Call,
+    Policy,
+    Reply,
+    SubclassOfConnectionRefusedError,
+    SubclassOfConnectionResetError,
+    SubclassOfTimeoutError,
+    quoted,
+)
 from lessons.retries.rules import IDEMPOTENT, ROUNDING, Budget, Story, caption, seconds
 from lessons.retries.spread import LONG_CEILING, SHORTEST_CEILING, expect_even, unevenness
 
@@ -67,7 +76,7 @@ def read(student, driver):
                 row = (quoted(value), due, format_answer(answer))
                 now = time.strftime("%d %b %Y %H:%M:%S", time.gmtime())
                 table = Table(
-                    f"retry_after(value) at {now} GMT, in Tokyo", ("value", "expected", "yours"), (row,), (0,)
+                    f"retry_after(value) at {now} GMT, in Sydney", ("value", "expected", "yours"), (row,), (0,)
                 )
                 raise Failure(table, symptom=row)
 
@@ -86,7 +95,7 @@ def test_header(read, clock):
     for pause in 0.25, 5 * DAY:
         clock.advance(pause)
         now = time.time()
-        for ahead in 30, 1, 3 * DAY, 400 * DAY, -30, -3 * DAY:
+        for ahead in 30, 1, 3 * DAY, 180 * DAY, 400 * DAY, -30, -3 * DAY:
             read(dict.fromkeys(spellings(int(now) + ahead), max(int(now) + ahead - now, 0)))
     read({"476299337": 476_299_337, str(BILLION - 1): BILLION - 1})
     # The second spelling is left out, since its year has only two digits.
@@ -133,6 +142,10 @@ def test_shared_budget(race):
     race(budget(1, 1), [TAKE, TAKE], unit="token")
     race(budget(2, 1), [PAY, PAY], before=[TAKE, TAKE], after=[TAKE] * 3)
     race(budget(2, 1), [PAY, TAKE], before=[TAKE], after=[TAKE] * 3)
+    # Room for only one of the deposits, and then two halves that make a token.
+    race(budget(1, 1), [PAY, PAY], before=[TAKE], after=[TAKE] * 2)
+    race(budget(1, 2), [PAY, PAY], before=[TAKE, PAY], after=[TAKE, PAY, TAKE])
+    race(budget(2, 2), [PAY, PAY], before=[TAKE, TAKE], after=[TAKE, PAY, TAKE])
 
 
 @behaviour
@@ -145,6 +158,7 @@ def test_attempts(play):
         for replies in [503], [TimeoutError], [TimeoutError, 503], [503, TimeoutError]:
             play(Policy(attempts), get(*replies))
     play(Policy(), get(503), get(503, 503, 200), get(TimeoutError), get(200))
+    play(Policy(), get(Reply(404, is_false=True)), get(Reply(503, is_false=True)))
 
 
 @main_point
@@ -153,11 +167,16 @@ def test_safe(play):
     """Only what is safe to repeat, and may yet work, is retried."""
     passing = [429, 502, 503, 504, ConnectionRefusedError, ConnectionError, TimeoutError]
     passing += [ConnectionResetError, BrokenPipeError, ConnectionAbortedError]
+    passing += [SubclassOfTimeoutError, SubclassOfConnectionResetError, SubclassOfConnectionRefusedError]
     lasting = [404, 500, 201, 204, 301, 400, 401, 403, 408, 409, 425, 428, 430, 501, 505, 599]
     lasting += [ValueError, OSError, PermissionError, KeyError, Reply(301, "1"), Reply(200, "1"), Reply(413, "1")]
     for method in "GET", "POST", "PATCH", *IDEMPOTENT[1:], "CONNECT", "LOCK":
         for outcome in *passing, Reply(503, "1"), *(lasting if method in ("GET", "POST") else [404]):
             play(Policy(), get(outcome, 200, method=method))
+    # An exception is judged by its own class, whatever caused it.
+    for method in "GET", "POST":
+        for error, cause in permutations([ValueError, TimeoutError, ConnectionRefusedError], 2):
+            play(Policy(), get(Reply(error, cause=cause), 200, method=method))
     # Each attempt is judged by itself.
     for first in 429, ConnectionRefusedError:
         for second in TimeoutError, 503, 404, ValueError:
@@ -198,6 +217,7 @@ def test_retry_after(play):
     for status, header in (429, "30"), (503, "30"), (502, "30"), (503, 30), (429, -30), (429, "soon"), (429, "90000"):
         play(Policy(), *[get(Reply(status, header, takes=2.5), 200)] * 3, waits=True)
     play(Policy(), get(Reply(429, "30"), 200, method="POST"), waits=True)
+    play(Policy(), get(Reply(429, "30", is_false=True), 200), waits=True)
     # A header speaks for one wait only.
     for then in 503, TimeoutError, Reply(429, "2"):
         play(Policy(), get(Reply(429, "30"), then, 200), waits=True)
@@ -212,6 +232,7 @@ def test_deadline(play):
     play(brisk, get(Reply(200, takes=11)), get(Reply(TimeoutError, takes=10)), timeouts=True)
     for header in "9", "10", "60", 60, "9" * 400:
         play(brisk, get(Reply(429, header), 200), timeouts=True)
+    play(brisk, get(503, 503, 200, withdrawal_takes=0.5), timeouts=True)
     for step in 3600, -3600:
         play(brisk, get(Reply(503, takes=3, wall_step=step)), timeouts=True)
     play(Policy(9, 4, 8, 10), *[get(503)] * 40, timeouts=True)

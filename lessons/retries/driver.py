@@ -27,6 +27,21 @@ class Reply(NamedTuple):
     retry_after: str | int | None = None
     takes: float = 0
     wall_step: float = 0
+    # The class of the exception that this one is raised from.
+    cause: type[Exception] | None = None
+    is_false: bool = False
+
+
+class SubclassOfTimeoutError(TimeoutError):
+    pass
+
+
+class SubclassOfConnectionResetError(ConnectionResetError):
+    pass
+
+
+class SubclassOfConnectionRefusedError(ConnectionRefusedError):
+    pass
 
 
 class Call(NamedTuple):
@@ -37,6 +52,7 @@ class Call(NamedTuple):
     tokens: int = 1000
     # How long after the call before it this one begins.
     pause: float = 0
+    withdrawal_takes: float = 0
 
     def reply(self, index: int) -> Reply:
         return self.replies[min(index, len(self.replies) - 1)]
@@ -67,6 +83,10 @@ class Seen(NamedTuple):
 class Response:
     status: int
     headers: dict[str, str]
+    _is_false: bool
+
+    def __bool__(self) -> bool:
+        return not self._is_false
 
 
 def quoted(header: str) -> str:
@@ -100,9 +120,11 @@ class Exchange:
         if len(self.attempts) > self.most_attempts:
             raise Runaway
         if isinstance(reply.outcome, int):
-            self.outcomes.append(response := Response(reply.outcome, {} if header is None else {"Retry-After": header}))
+            headers = {} if header is None else {"Retry-After": header}
+            self.outcomes.append(response := Response(reply.outcome, headers, reply.is_false))
             return response
         self.outcomes.append(error := reply.outcome(f"attempt {len(self.attempts)} failed"))
+        error.__cause__ = error.__context__ = reply.cause and reply.cause()
         raise error
 
     def run(self, retrier: Any) -> Seen:
@@ -150,6 +172,8 @@ class Budget:
 
     def try_withdraw(self) -> bool:
         account = self._account()
+        if takes := account.call.withdrawal_takes:
+            time.sleep(takes)
         granted = account.tokens < account.call.tokens
         account.tokens += granted
         return granted
@@ -180,9 +204,9 @@ def play(kind: Any, policy: Policy, calls: list[Call], sharing: str) -> list[See
 
 
 def read_far_from_greenwich(retry_after: Callable[[str], object], values: list[str]) -> list[object]:
-    """Reads each header nine hours east of GMT, where the platform can change its zone."""
+    """Reads each header in Sydney, which has summer time, if the platform can change its zone."""
     apply_zone, usual = getattr(time, "tzset", lambda: None), os.environ.get("TZ")
-    os.environ["TZ"] = "JST-9"
+    os.environ["TZ"] = "AEST-10AEDT,M10.1.0,M4.1.0/3"
     apply_zone()
     try:
         return [retry_after(value) for value in values]

@@ -41,7 +41,9 @@ def seconds(time: float) -> str:
 
 
 def name_of(reply: Reply) -> str:
-    return str(reply.outcome) if isinstance(reply.outcome, int) else reply.outcome.__name__
+    if isinstance(reply.outcome, int):
+        return str(reply.outcome) + " (false in an `if`)" * reply.is_false
+    return reply.outcome.__name__ + (f" from {reply.cause.__name__}" if reply.cause else "")
 
 
 def may_retry(method: str, reply: Reply) -> bool:
@@ -164,6 +166,8 @@ class Story(NamedTuple):
                 }
             )
         budget = f", with {self.call.tokens} in the budget" if self.call.tokens < self.policy.attempts else ""
+        if takes := self.call.withdrawal_takes:
+            budget += f", where `try_withdraw` takes {seconds(takes)}"
         return timeline(f"{self.call.method} through {caption(self.policy)}{budget}", rows, varying=("attempt", "at"))
 
 

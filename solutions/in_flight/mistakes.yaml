@@ -305,3 +305,45 @@ reserve_ignored--conditions:
   edits: |
     - if self.running + self.waiting >= self.limit + (-self.reserved if low else self.max_waiting):
     + if self.running + self.waiting >= self.limit + (0 if low else self.max_waiting):
+
+counts_jobs:
+  feedback: |
+    You tell requests apart by their jobs, so two that bring the same function count as one. Count the requests, or give
+    each an object of its own.
+  edits: |
+    = self.lock = threading.Lock()
+    + self.jobs = set()
+
+    - self.door.enter(low)
+    - has_slot = self.slots.acquire(blocking=False)
+    + self.door.inside = len(self.jobs)
+    + self.door.enter(low)
+    + self.jobs.add(job)
+    + has_slot = self.slots.acquire(blocking=False)
+
+    - with self.lock:
+    -     self.door.leave()
+    + with self.lock:
+    +     self.jobs.discard(job)
+
+second_cancel_frees_the_slot:
+  feedback: |
+    When a caller is cancelled again while its job is still stopping, you give the slot away too soon. Keep it until the
+    job has ended. Awaiting the job in the caller's own task does that for you.
+  edits: |
+    - return await job()
+    + async def caught():
+    +     try:
+    +         return await job(), None
+    +     except BaseException as error:
+    +         return None, error
+    + task = asyncio.create_task(caught())
+    + try:
+    +     result, error = await asyncio.shield(task)
+    + except asyncio.CancelledError:
+    +     task.cancel()
+    +     await asyncio.wait([task])
+    +     raise
+    + if error:
+    +     raise error
+    + return result

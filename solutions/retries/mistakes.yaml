@@ -112,7 +112,7 @@ past_date_negative:
 
 date_in_local_time:
   feedback: |
-    You read a date with no zone as local time, so it is hours out on most machines. Every HTTP date is in GMT.
+    You read a date with no zone as local time, so it is an hour or more out on most machines. Every HTTP date is in GMT.
   edits: |
     - if date.tzinfo is None:
     -     date = date.replace(tzinfo=UTC)
@@ -272,3 +272,54 @@ deadline_kept_on_the_object:
 
     - or time.monotonic() + wait >= ends
     + or time.monotonic() + wait >= self.ends
+
+exact_class:
+  feedback: |
+    You retry an exception of a listed class, but not one of its subclasses, which is what HTTP libraries raise. Ask
+    with `isinstance`, or let `except` do it.
+  edits: |
+    - untouched = isinstance(outcome, ConnectionRefusedError)
+    + untouched = type(outcome) is ConnectionRefusedError
+
+judged_by_its_cause:
+  feedback: |
+    You retry an exception because of the one that it was raised from. Something else went wrong after that one, and the
+    server may have acted. Only the exception's own class counts.
+  edits: |
+    = untouched = isinstance(outcome, ConnectionRefusedError)
+    + untouched |= isinstance(outcome.__cause__, ConnectionRefusedError)
+
+false_response:
+  feedback: |
+    You take a response that is false in an `if` for no response at all. Compare with `is None` instead.
+  edits: |
+    = asked = retry_after(outcome.headers.get("Retry-After", ""))
+    + asked = asked if outcome else 0
+
+time_left_by_subtraction:
+  feedback: |
+    Your timeout leaves out the time that the budget took to answer, as it would a sleep that overran. Read the clock
+    just before each attempt.
+  edits: |
+    - or not self.budget.try_withdraw()
+    + or not (asked_at := time.monotonic(), self.budget.try_withdraw())[1]
+
+    - time.sleep(wait)
+    + ends += time.monotonic() - asked_at
+    + time.sleep(wait)
+
+date_in_local_time--no_summer_time:
+  edits: |
+    - date = date.replace(tzinfo=UTC)
+    + return max(0, date.timestamp() - time.timezone - time.time())
+
+room_checked_outside_the_lock:
+  feedback: |
+    Two deposits can both see room for one, and the budget then holds more than `capacity`. Look for room inside the
+    lock.
+  edits: |
+    - with self.lock:
+    -     self.balance = min(self.most, self.balance + 1)
+    + if self.balance < self.most:
+    +     with self.lock:
+    +         self.balance += 1
