@@ -7,11 +7,12 @@ from grader.checks import Failure, behaviour, call, concurrency, kind, main_poin
 from lessons._shared.redis_rules import PROBE, keeps_retrying, rivals, shares_no_lock, shares_only_redis
 from lessons._shared.sizes import long_run, own_values
 from lessons._shared.traffic import N, Y
-from lessons.leases.story import Calls, SetLimit, SetWallClock, SlowCall, Teller, limiter
+from lessons.leases.story import Calls, LaggingCall, SetLimit, SetWallClock, SlowCall, Teller, limiter
 
 failure, cluster = kind("failure"), kind("cluster")
 A, B, C = 0, 1, 2
 DAY = 86_400
+LARGEST_SWEEP = 2048
 
 
 @pytest.fixture
@@ -75,6 +76,11 @@ def test_own_limits(tell):
     tell((4, 10, 2), [SetLimit(A, 1, 1), Calls(A, 11), Calls(A, 3653 * DAY + 1, 2)])
     tell((2, 10, 2), [SetLimit(A, 1, 0), Calls(B, 11, 2), SetLimit(B, 12, 3), Calls(A, 21, 4)])
     tell((2, 10, 2), [SetLimit(A, 1, 5), SetLimit(B, 2, 2), Calls(A, 11, 3)])
+    tell((2, 10, 2), [SetLimit(A, 1, 1), SetLimit(B, 2, 5), SetLimit(A, 3, 1), Calls(C, 11, 2)])
+    # The first limit is never used before the second is set.
+    tell((9, 10, 2), [SetLimit(A, 1, 1), SetLimit(A, 21, 2), Calls(B, 22, 3)])
+    # Tokens in hand still count when the limit changes.
+    tell((4, 10, 4), [Calls(A, 1), SetLimit(A, 2, 5), Calls(A, 3, 5)])
     # The limit drops below what has been leased, and then goes back.
     tell((6, 10, 3), [Calls(A, 1, 6), SetLimit(A, 2, 1), Calls(B, 3, 2), SetLimit(A, 4, 6), Calls(C, 5, 2)])
 
@@ -103,6 +109,7 @@ def test_slow_trips(tell):
     tell((6, 10, 2), [SlowCall(A, 9, until=12, meanwhile=(Calls(B, 11, 6),)), Calls(A, 13, 7), Calls(C, 13, 7)])
     tell((2, 10, 2), [Calls(B, 1, 2), SlowCall(A, 9, until=205), Calls(A, 206, 3), Calls(B, 207, 3)])
     tell((9, 10, 2), [SlowCall(A, 9, until=12), Calls(A, 13, 10)])
+    tell((9, 1, 2), [LaggingCall(A, 0.25, replies=12, lag=1.5)])
     # A slow lease for one user must not lengthen another's.
     tell((4, 10, 4), [Calls(A, 8), SlowCall(A, 9, until=11, user="bob"), Calls(B, 12, 4), Calls(A, 13, 3)])
     tell((4, 10, 4), [Calls(A, 1), SetWallClock(2, -3600), Calls(B, 11, 4), Calls(A, 12, 3)])
@@ -138,20 +145,51 @@ def test_cluster(servers):
         )
 
 
-@memory
-def test_nothing_is_left(servers, student, clock, footprint):
-    """An idle user leaves nothing behind, in Redis or on a server."""
-    leased, visitors = student.LeasedLimiter(servers.client(A), 2, 60, 2), count()
+def level_as_users_pass(leased, servers, clock, footprint, users, rounds):
+    __tracebackhide__ = True
+    visitors = count()
 
     def play_round(_):
-        """LeasedLimiter(client, 2, 60, 2) sees 12 new users, one to three times each. Then two hours pass."""
-        for turn in range(12):
+        for turn in range(users):
             user = f"visitor {next(visitors)} ".ljust(200, ".")
             for _ in range(turn % 3 + 1):
                 leased.try_acquire(user)
-        clock.advance(7200)
+        clock.call_after([120] * 60, leased.try_acquire, "regular")
 
-    footprint.stays_level(leased, play_round, also=servers.stored_bytes)
+    play_round.__doc__ = (
+        f"LeasedLimiter(client, 2, 60, 2) sees {users:,} new users, one to three times each. "
+        "Then two hours pass, in which one regular calls every two minutes."
+    )
+    # The oldest record is then one that is never idle for long.
+    leased.try_acquire("regular")
+    footprint.stays_level(leased, play_round, rounds, also=servers.stored_bytes)
+
+
+def left_by(calls, servers, clock):
+    """What stays in Redis of a user with a limit of their own, who makes this many calls and goes."""
+    servers.start([limiter(9, 10, 1)]).play([call("ann", 7, at=1, method="set_limit"), *ann(*[11] * calls)])
+    clock.advance(10 * 10 + 60)
+    return [(key.name, key.value) for key in servers.store.contents()]
+
+
+@memory
+def test_nothing_is_left(servers, student, clock, footprint, search):
+    """An idle user leaves nothing behind, in Redis or on a server."""
+    try:
+        level_as_users_pass(student.LeasedLimiter(servers.client(A), 2, 60, 2), servers, clock, footprint, 12, 6)
+    except Failure:
+        # A number in the source may be how many calls or users it takes to set off a sweep.
+        if not (batch := max((int(it) for it in search.numbers() if 12 < it <= LARGEST_SWEEP), default=0)):
+            raise
+        level_as_users_pass(student.LeasedLimiter(servers.client(A), 2, 60, 2), servers, clock, footprint, batch + 1, 4)
+    # Code that stores something random leaves no two runs alike.
+    if left_by(1, servers, clock) == left_by(1, servers, clock) != left_by(3, servers, clock):
+        raise Failure(
+            "Ann has a limit of her own, with windows of 10 s. She makes a few calls, and is then idle for 160 s. "
+            "What is left of her in Redis still shows how many calls she made. Only her limit may stay.",
+            servers.draw_keys(),
+            symptom="the count stays",
+        )
     servers.keys_expire(limiter(3, 1, 2), ann(0.5, 0.5, 0.5, 0.5, 1.5), within=70)
     servers.keys_expire(limiter(1000, 60, 1000), ann(1), within=660)
 
@@ -211,8 +249,9 @@ def test_ranges(servers, tell, search, ranges):
     tell((1, 10, 100), [SetLimit(A, 1, ranges.own_limit.most), Calls(B, 11, ranges.own_limit.most + 1)])
     at_own_numbers(tell, ranges, search.numbers())
     tell((4, 28 * DAY, 4), [Calls(A, 1), Calls(A, 28 * DAY + 0.003, 3), Calls(B, 28 * DAY + 1, 4)])
-    # Neither a month's trickle nor a crowd may make a server drop what it holds.
-    tell((30, 28 * DAY, 30), [Calls(A, 1, 31, every=0.9 * DAY)])
+    # Neither a month's trickle nor a crowd may make a server drop what it holds, a refusal included.
+    for limit in 30, 1:
+        tell((limit, 28 * DAY, 30), [Calls(A, 1, 31, every=0.9 * DAY)])
     others = max([140, *own_values(search.numbers(), ranges.users)])
     crowd = [Calls(A, 2, user=f"user{number}") for number in range(min(others, ranges.users.most - 1))]
     tell((4, 10, 4), [Calls(A, 1), *crowd, Calls(A, 3, 4)])

@@ -54,7 +54,17 @@ class SlowCall(NamedTuple):
     user: str = "ann"
 
 
-Story = tuple[Calls | SetLimit | SetWallClock | SlowCall, ...]
+class LaggingCall(NamedTuple):
+    """One call, in which each of the first so many replies is `lag` seconds late."""
+
+    server: int
+    at: float
+    replies: int
+    lag: float
+    user: str = "ann"
+
+
+Story = tuple[Calls | SetLimit | SetWallClock | SlowCall | LaggingCall, ...]
 
 
 def seconds(at: float) -> str:
@@ -81,6 +91,7 @@ class Telling:
         __tracebackhide__ = True
         usual, self._store.after_step = self._store.after_step, self._count_trip
         plays = {Calls: self._calls, SetLimit: self._set_limit, SetWallClock: self._set_clock, SlowCall: self._slow}
+        plays[LaggingCall] = self._lagging
         try:
             for part in story:
                 plays[type(part)](part)
@@ -154,6 +165,18 @@ class Telling:
             late = f"the reply to {sent[-1].split()[0]:.12}" if part.gap % 2 else f"its {'next ' * bool(sent)}command"
             label = f"{name}: {late} arrives"
         self._row(label, seconds(end), end, yours=_runs([answer]))
+        self._ledger.answer(part.server, part.user, answer, part.at, end)
+
+    def _lagging(self, part: LaggingCall) -> None:
+        lags = [part.lag] * part.replies
+        self._store.after_step = lambda *_: clock.advance(lags.pop() if lags else 0)
+        answer, _ = self._running.interrupt(call(part.user, at=part.at, on=part.server), 0, lambda: None)
+        self._store.after_step = self._count_trip
+        name, late = server_name(part.server), part.replies - len(lags)
+        end = part.at + late * part.lag
+        self._ledger.slow_call(part.user, part.at, end)
+        self._row(f"{name}.try_acquire({quoted(part.user)})", seconds(part.at), part.at, yours="(waiting)")
+        self._row(f"{name}: {late} x a reply {seconds(part.lag)} late", seconds(end), end, yours=_runs([answer]))
         self._ledger.answer(part.server, part.user, answer, part.at, end)
 
 

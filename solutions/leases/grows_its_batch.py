@@ -1,4 +1,4 @@
-"""Starts with a small lease and doubles it, and asks again now and then while denying. One hash holds everything."""
+"""Starts with a small lease and doubles it, and asks again now and then while denying."""
 
 import time
 
@@ -7,11 +7,12 @@ import redis
 SCRIPT = """
 local t = redis.call('TIME')
 local number = math.floor(t[1] / ARGV[2])
-local saved = redis.call('HMGET', KEYS[1], 'number', 'used', 'limit')
+local saved = redis.call('HMGET', KEYS[1], 'number', 'used')
+local limit = redis.call('GET', KEYS[2]) or ARGV[1]
 local used = tonumber(saved[1]) == number and tonumber(saved[2]) or 0
-local granted = math.max(math.min(tonumber(ARGV[3]), (saved[3] or ARGV[1]) - used), 0)
+local granted = math.max(math.min(tonumber(ARGV[3]), limit - used), 0)
 redis.call('HSET', KEYS[1], 'number', number, 'used', used + granted)
-if not saved[3] then redis.call('EXPIRE', KEYS[1], ARGV[2] + 60) end
+redis.call('EXPIRE', KEYS[1], ARGV[2] + 60)
 return {granted, tostring((number + 1) * ARGV[2] - t[1] - t[2] / 1e6)}
 """
 
@@ -23,7 +24,7 @@ class LeasedLimiter:
         self.tidy_at = 8
 
     def set_limit(self, user: str, limit: int) -> None:
-        self.client.pipeline().hset(f"quota/{user}", "limit", limit).persist(f"quota/{user}").execute()
+        self.client.set(f"limit{{/{user}}}", limit)
 
     def try_acquire(self, user: str) -> bool:
         now = time.perf_counter()
@@ -34,7 +35,8 @@ class LeasedLimiter:
             self.state[user] = {"tokens": 0, "denials": 0, "size": self.batch // 16 + 1, "ends": now}
         mine = self.state[user]
         if not mine["tokens"] and not mine["denials"]:
-            granted, left = self.client.eval(SCRIPT, 1, f"quota/{user}", self.limit, self.window, mine["size"])
+            keys = f"used{{/{user}}}", f"limit{{/{user}}}"
+            granted, left = self.client.eval(SCRIPT, 2, *keys, self.limit, self.window, mine["size"])
             mine.update(tokens=granted, ends=now + float(left), size=min(2 * mine["size"], self.batch))
             mine["denials"] = 0 if granted else self.batch
         allowed = mine["tokens"] > 0

@@ -216,3 +216,61 @@ count_for_each_server:
 
     = import time
     + import uuid
+
+refusal_wears_off:
+  feedback: |
+    You remember a refusal only for a while, so in a long window denied calls keep going to Redis. It holds until the
+    window ends.
+  edits: |
+    = granted, micros = self.script(keys=keys, args=self.settings)
+    + micros = micros if granted else min(micros, 600e6)
+
+set_limit_drops_the_lease:
+  feedback: |
+    `set_limit` throws away the tokens that this server has in hand. Redis has already counted them, so nobody can use
+    them. Keep the lease: the new limit need not hold until the next window.
+  edits: |
+    = self.client.set(key(user, "limit"), limit)
+    + self.leases.pop(user, None)
+
+set_limit_skipped:
+  feedback: |
+    You skip a `set_limit` that repeats this server's last one, but another server may have changed the limit since.
+    Always write it.
+  edits: |
+    = self.leases: dict[str, Lease] = {}
+    + self.last_set = None
+
+    - self.client.set(key(user, "limit"), limit)
+    + if self.last_set != (user, limit):
+    +     self.client.set(key(user, "limit"), limit)
+    + self.last_set = user, limit
+
+denies_after_late_replies:
+  feedback: |
+    When a lease has ended by the time its reply arrives, you try again, and in the end deny a call that had room. The
+    call that fetched a lease may spend one token of it, however late the reply.
+  edits: |
+    = lease = self.leases[user] = self.fetch(user, now)
+    + for _ in range(2):
+    +     if time.monotonic() >= lease.ends:
+    +         lease = self.leases[user] = self.fetch(user, time.monotonic())
+    + if time.monotonic() >= lease.ends:
+    +     return False
+
+count_stays_with_the_limit:
+  feedback: |
+    For a user with a limit of their own, the count stays in Redis for ever too. Keep the two in separate keys, and let
+    the count expire.
+  edits: |
+    = redis.call('EXPIREAT', KEYS[1], ends)
+    + if redis.call('EXISTS', KEYS[2]) == 1 then redis.call('PERSIST', KEYS[1]) end
+
+keeps_every_lease--behind_a_regular:
+  edits: |
+    - if now >= self.next_sweep:
+    -     leases = self.leases.items()
+    -     self.leases = {u: it for u, it in leases if now < it.ends}
+    -     self.next_sweep = now + self.window
+    + while self.leases and self.leases[first := next(iter(self.leases))].ends < now - 3 * self.window:
+    +     del self.leases[first]
