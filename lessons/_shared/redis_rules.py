@@ -306,10 +306,10 @@ def stays_level_as_users_pass(
 ) -> None:
     """`one_a_minute` is the student's object."""
     __tracebackhide__ = True
-    visitors = count(1000)
+    visitors, users = count(1000), round(715 / pause)
 
     def play_round(_):
-        for turn in range(round(715 / pause)):
+        for turn in range(users):
             user = visitor_name(next(visitors), length)
             for _ in range(calls[turn % len(calls)]):
                 one_a_minute.try_acquire(user)
@@ -320,7 +320,9 @@ def stays_level_as_users_pass(
         f"Every {pause:g} s, for 12 minutes, a new user calls {times} times at a limit of 1, and never returns. "
         f"Each name has {length:,} characters."
     )
-    footprint.stays_level(None if only_redis else one_a_minute, play_round, rounds=rounds, also=servers.stored_bytes)
+    # A cache of denials holds only some of the users.
+    subject, newcomers = (None, 0) if only_redis else (one_a_minute, users // 2)
+    footprint.stays_level(subject, play_round, rounds, also=servers.stored_bytes, newcomers=newcomers)
 
 
 def shared_keys_stay_level(servers, search, footprint, one_a_minute) -> None:

@@ -12,7 +12,6 @@ from lessons.leases.story import Calls, LaggingCall, SetLimit, SetWallClock, Slo
 failure, cluster = kind("failure"), kind("cluster")
 A, B, C = 0, 1, 2
 DAY = 86_400
-LARGEST_SWEEP = 2048
 
 
 @pytest.fixture
@@ -145,26 +144,6 @@ def test_cluster(servers):
         )
 
 
-def level_as_users_pass(leased, servers, clock, footprint, users, rounds):
-    __tracebackhide__ = True
-    visitors = count()
-
-    def play_round(_):
-        for turn in range(users):
-            user = f"visitor {next(visitors)} ".ljust(200, ".")
-            for _ in range(turn % 3 + 1):
-                leased.try_acquire(user)
-        clock.call_after([120] * 60, leased.try_acquire, "regular")
-
-    play_round.__doc__ = (
-        f"LeasedLimiter(client, 2, 60, 2) sees {users:,} new users, one to three times each. "
-        "Then two hours pass, in which one regular calls every two minutes."
-    )
-    # The oldest record is then one that is never idle for long.
-    leased.try_acquire("regular")
-    footprint.stays_level(leased, play_round, rounds, also=servers.stored_bytes)
-
-
 def left_by(calls, servers, clock):
     """What stays in Redis of a user with a limit of their own, who makes this many calls and goes."""
     servers.start([limiter(9, 10, 1)]).play([call("ann", 7, at=1, method="set_limit"), *ann(*[11] * calls)])
@@ -173,15 +152,22 @@ def left_by(calls, servers, clock):
 
 
 @memory
-def test_nothing_is_left(servers, student, clock, footprint, search):
+def test_nothing_is_left(servers, student, clock, footprint):
     """An idle user leaves nothing behind, in Redis or on a server."""
-    try:
-        level_as_users_pass(student.LeasedLimiter(servers.client(A), 2, 60, 2), servers, clock, footprint, 12, 6)
-    except Failure:
-        # A number in the source may be how many calls or users it takes to set off a sweep.
-        if not (batch := max((int(it) for it in search.numbers() if 12 < it <= LARGEST_SWEEP), default=0)):
-            raise
-        level_as_users_pass(student.LeasedLimiter(servers.client(A), 2, 60, 2), servers, clock, footprint, batch + 1, 4)
+    leased, visitors = student.LeasedLimiter(servers.client(A), 2, 60, 2), count()
+
+    def play_round(_):
+        """LeasedLimiter(client, 2, 60, 2) sees 12 new users, one to three times each. Then two hours pass, in which
+        one regular calls every two minutes."""
+        for turn in range(12):
+            user = f"visitor {next(visitors)} ".ljust(200, ".")
+            for _ in range(turn % 3 + 1):
+                leased.try_acquire(user)
+        clock.call_after([120] * 60, leased.try_acquire, "regular")
+
+    # The oldest record is then one that is never idle for long.
+    leased.try_acquire("regular")
+    footprint.stays_level(leased, play_round, rounds=6, also=servers.stored_bytes, newcomers=12)
     # Code that stores something random leaves no two runs alike.
     if left_by(1, servers, clock) == left_by(1, servers, clock) != left_by(3, servers, clock):
         raise Failure(

@@ -123,7 +123,7 @@ def forgets_visitors(servers, footprint, clock, limiter, most_calls, length=USUA
         f"RedisTokenBucket(client, 1, 1) sees 8 new users, 1 or {most_calls} times. Then two hours pass. "
         f"Each name has {length:,} characters."
     )
-    footprint.stays_level(limiter, visitors, rounds=6, also=servers.stored_bytes)
+    footprint.stays_level(limiter, visitors, rounds=6, also=servers.stored_bytes, newcomers=4)
 
 
 @behaviour

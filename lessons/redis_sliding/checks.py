@@ -112,7 +112,7 @@ def test_keys_go(servers, student, clock, footprint):
                 limiter.try_acquire(f"visitor {number}.{visitor} ".ljust(200, "."))
         clock.advance(7200)
 
-    footprint.stays_level(limiter, visitors, rounds=6, also=servers.stored_bytes)
+    footprint.stays_level(limiter, visitors, rounds=6, also=servers.stored_bytes, newcomers=4)
     stays_level_as_users_pass(servers, footprint, student.RedisSlidingLog(servers.client(0), 1, 60), rounds=6)
     for setup, steps in [
         (log(2, 1), [*ann(0, 0.5, 0.5), *ann(1.25, on=1)]),

@@ -55,3 +55,26 @@ def test_growth_is_found_in(checked, place):
 @pytest.mark.parametrize("store", LEVELS)
 def test_it_passes_with(checked, store):
     assert statuses(checked(CHECKS, THING.format(*LEVELS[store]))) == ["passed"]
+
+
+ROUNDS_OF_VISITORS = """
+def test_level(student, footprint):
+    thing = student.Thing()
+    footprint.stays_level(thing, lambda _: [thing.ask() for _ in range(10)], rounds=6, newcomers=10)
+"""
+VISIT = "self.calls += 1; self.all.append(str(self.calls).ljust(200)); "
+
+
+@pytest.mark.parametrize(
+    ("tidying", "status"),
+    [
+        ("self.calls % 1000 or self.all.clear()", "passed"),
+        ("len(self.all) > 2000 and self.all.clear()", "passed"),
+        ("del self.all[:-300]", "passed"),
+        ("len(self.all) > 5000 and self.all.clear()", "failed"),
+        ("self.all = self.all if self.calls % 1000 else self.all[: self.calls // 2]", "failed"),
+    ],
+)
+def test_newcomers_may_be_forgotten_in_batches(checked, tidying, status):
+    thing = THING.format("self.all, self.calls = [], 0", VISIT + tidying)
+    assert statuses(checked(ROUNDS_OF_VISITORS, thing)) == [status]

@@ -25,6 +25,7 @@ CALLS_PER_ENTRY, CACHES_TRIED = 6, 3
 DAY = 86_400
 # Tidying up when this many entries have gathered counts as a batch, even if they took more calls to gather.
 LARGEST_BATCH = 1024
+LARGEST_SWEEP = 2048
 VARIABLES_SHOWN = 10
 KEEPS_GROWING = "Memory should level off, but yours keeps growing."
 
@@ -59,22 +60,43 @@ class Footprint:
         return self._stage.state_of(subject)
 
     def stays_level(
-        self, subject: object, play_round: Callable[[int], object], rounds: int = 12, also: Callable[[], int] = int
+        self,
+        subject: object,
+        play_round: Callable[[int], object],
+        rounds: int = 12,
+        also: Callable[[], int] = int,
+        newcomers: int = 0,
     ) -> None:
         """Fails when the later rounds leave `subject` clearly larger than the earlier ones did.
 
-        `also` counts bytes that are kept somewhere else.
+        `also` counts bytes that are kept somewhere else. `newcomers` come in each round, and may go in batches.
         """
         __tracebackhide__ = True
         sizes = [self._stage.size_of(subject) + also()]
-        for number in range(rounds):
+
+        def play_next() -> None:
             meter.renew()
-            play_round(number)
+            play_round(len(sizes) - 1)
             sizes.append(self._stage.size_of(subject) + also())
+
+        for _ in range(rounds):
+            play_next()
         if _grows(sizes, SLACK_BYTES):
             caption = " ".join((play_round.__doc__ or "The same traffic, round after round.").split())
-            held = _holdings(self._stage.state_of(subject))
-            raise Failure(_table(caption, "after round", 1, sizes), KEEPS_GROWING, *held, symptom="grows")
+            table, held = _table(caption, "after round", 1, sizes), _holdings(self._stage.state_of(subject))
+            if not (newcomers and self._levels_off_later(sizes, play_next, newcomers)):
+                raise Failure(table, KEEPS_GROWING, *held, symptom="grows")
+
+    def _levels_off_later(self, sizes: list[int], play_next: Callable[[], None], newcomers: int) -> bool:
+        """A constant in the source may be how many calls or entries set off a sweep. This waits for two of those."""
+        numbers = self._rig.hints().numbers
+        batch = max((it for it in numbers if type(it) is float and 0 < it <= LARGEST_SWEEP), default=0)
+        rounds = 2 * (int(batch) // newcomers + 2)
+        while len(sizes) <= rounds:
+            play_next()
+            if 2 * (sizes[-1] - sizes[0]) < max(sizes) - sizes[0]:
+                rounds = min(rounds, 2 * len(sizes))
+        return not _grows(sizes, SLACK_BYTES)
 
     def stays_level_when_called(
         self, setup: Setup, call: Step = PLAIN_CALL, *, every: float, burst: int = 1, may_be_slow: bool = False
