@@ -20,6 +20,7 @@ from lessons._shared.sizes import long_run, own_values, values_to_try
 from lessons._shared.traffic import N, Y
 from lessons.retries.driver import (
     Call,
+    OSErrorWithECONNREFUSED,
     Policy,
     Reply,
     SubclassOfConnectionRefusedError,
@@ -56,6 +57,8 @@ def play(restart_student, driver):
                 evidence.append(problem.words)
                 if sharing in SHARING and (number > 1 or sharing == "in threads"):
                     evidence.append(f"This is call {number} of {len(calls)} {SHARING[sharing]}.")
+                    if takes := calls[0].withdrawal_takes:
+                        evidence.append(f"In call 1, `try_withdraw` takes {seconds(takes)}.")
                 raise Failure(*evidence, symptom=(problem.rule, str(policy), str(story.call)))
         return stories
 
@@ -64,7 +67,7 @@ def play(restart_student, driver):
 
 @pytest.fixture
 def read(student, driver):
-    def read(cases):
+    def read(cases, *story):
         """Each case is a header, and the seconds that it asks for, or a list of right readings."""
         __tracebackhide__ = True
         answers = driver.read_far_from_greenwich(student.retry_after, list(cases))
@@ -78,7 +81,7 @@ def read(student, driver):
                 table = Table(
                     f"retry_after(value) at {now} GMT, in Sydney", ("value", "expected", "yours"), (row,), (0,)
                 )
-                raise Failure(table, symptom=row)
+                raise Failure(table, *story, symptom=row)
 
     return read
 
@@ -97,6 +100,9 @@ def test_header(read, clock):
         now = time.time()
         for ahead in 30, 1, 3 * DAY, 180 * DAY, 400 * DAY, -30, -3 * DAY:
             read(dict.fromkeys(spellings(int(now) + ahead), max(int(now) + ahead - now, 0)))
+    clock.step_wall(-3600)
+    now = time.time()
+    read({spellings(int(now) + 30)[0]: int(now) + 30 - now}, "The wall clock has just been set back by an hour.")
     read({"476299337": 476_299_337, str(BILLION - 1): BILLION - 1})
     # The second spelling is left out, since its year has only two digits.
     now = time.time()
@@ -169,7 +175,8 @@ def test_safe(play):
     passing += [ConnectionResetError, BrokenPipeError, ConnectionAbortedError]
     passing += [SubclassOfTimeoutError, SubclassOfConnectionResetError, SubclassOfConnectionRefusedError]
     lasting = [404, 500, 201, 204, 301, 400, 401, 403, 408, 409, 425, 428, 430, 501, 505, 599]
-    lasting += [ValueError, OSError, PermissionError, KeyError, Reply(301, "1"), Reply(200, "1"), Reply(413, "1")]
+    lasting += [ValueError, OSError, PermissionError, KeyError, OSErrorWithECONNREFUSED]
+    lasting += [Reply(301, "1"), Reply(200, "1"), Reply(413, "1")]
     for method in "GET", "POST", "PATCH", *IDEMPOTENT[1:], "CONNECT", "LOCK":
         for outcome in *passing, Reply(503, "1"), *(lasting if method in ("GET", "POST") else [404]):
             play(Policy(), get(outcome, 200, method=method))
@@ -233,6 +240,7 @@ def test_deadline(play):
     for header in "9", "10", "60", 60, "9" * 400:
         play(brisk, get(Reply(429, header), 200), timeouts=True)
     play(brisk, get(503, 503, 200, withdrawal_takes=0.5), timeouts=True)
+    play(brisk, get(Reply(503, takes=4, calls_again=True), 200), timeouts=True)
     for step in 3600, -3600:
         play(brisk, get(Reply(503, takes=3, wall_step=step)), timeouts=True)
     play(Policy(9, 4, 8, 10), *[get(503)] * 40, timeouts=True)
@@ -240,6 +248,10 @@ def test_deadline(play):
     if len(hopeless := [it for it in stories if it.seen.attempts[-1].began > 1000 - ROUNDING]) > 3:
         words = "The wait was cut short to end at the deadline, which leaves the attempt no time. Give up instead."
         raise Failure(hopeless[0].table(2), words, symptom="cut to the deadline")
+    if (retried := sum(len(it.seen.attempts) > 1 for it in stories)) >= 30:
+        table = Table(caption(stories[0].policy), ("calls that get 503", "retried"), (("40", str(retried)),), (0,))
+        words = "Most waits from 0 to 3,600 s would reach the deadline. Draw once, and give up if that wait would."
+        raise Failure(table, words, symptom="drawn to fit")
 
 
 @main_point
@@ -260,6 +272,7 @@ def test_threads(play):
     calls = [get(slow), get(Reply(429, "5"), 200, pause=0.25), get(slow, TimeoutError, method="POST", pause=0.25)]
     calls += [get(slow, Reply(TimeoutError, takes=1), pause=0.75), get(200, pause=1)]
     play(Policy(4, 0.5, 4, 60), *calls, sharing="in threads", waits=True, timeouts=True)
+    play(Policy(), get(503, 200, withdrawal_takes=5), get(503, 200, pause=1), sharing="in threads", waits=True)
 
 
 def headers_are_read(read, numbers, words):

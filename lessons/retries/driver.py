@@ -1,5 +1,6 @@
 """Plays the server and the budget for the student's Retrier, and notes what they see."""
 
+import errno
 import math
 import os
 import threading
@@ -30,6 +31,12 @@ class Reply(NamedTuple):
     # The class of the exception that this one is raised from.
     cause: type[Exception] | None = None
     is_false: bool = False
+    # Whether `send` then makes a call of its own on the same Retrier, which succeeds at once.
+    calls_again: bool = False
+
+
+class OSErrorWithECONNREFUSED(OSError):
+    errno = errno.ECONNREFUSED
 
 
 class SubclassOfTimeoutError(TimeoutError):
@@ -110,6 +117,8 @@ class Exchange:
         reply, began = self.call.reply(len(self.attempts)), clock.now - self.began
         if reply.takes:
             time.sleep(reply.takes)
+        if reply.calls_again:
+            self._retrier.call("GET", lambda timeout: Response(200, {}, False))
         if reply.wall_step:
             clock.step_wall(reply.wall_step)
         header, ahead = reply.retry_after, 0.0
@@ -128,6 +137,7 @@ class Exchange:
         raise error
 
     def run(self, retrier: Any) -> Seen:
+        self._retrier = retrier
         try:
             answer = retrier.call(self.call.method, self.send)
             words, fits = f"returned {self._name(answer)}", isinstance(answer, Response)

@@ -127,7 +127,7 @@ class Story(NamedTuple):
         if self.seen.attempts[number].began > self.policy.deadline + ROUNDING:
             return Problem("past the deadline", number + 1, "This attempt began after the deadline.")
         least, wait = self.asked(number), self.wait(number)
-        most = least + self.ceiling(number)
+        most = least + self.ceiling(number) + self.call.withdrawal_takes
         if waits and not least - ROUNDING <= wait <= most + ROUNDING:
             words = f"The wait before retry {number} must be from {seconds(least)} to {seconds(most)}."
             return Problem("too soon" if wait < least else "too late", number + 1, f"{words} It was {seconds(wait)}.")
@@ -162,6 +162,7 @@ class Story(NamedTuple):
                     "takes": seconds(reply.takes) if reply.takes else "",
                     "gets": name_of(reply),
                     "Retry-After": (header or "")[:24],
+                    "send also": "makes a call on this Retrier" * reply.calls_again,
                     "wall clock": f"set by {reply.wall_step:+g} s" if reply.wall_step else "",
                 }
             )

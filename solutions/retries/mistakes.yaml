@@ -323,3 +323,53 @@ room_checked_outside_the_lock:
     + if self.balance < self.most:
     +     with self.lock:
     +         self.balance += 1
+
+wait_drawn_to_fit:
+  feedback: |
+    Near the deadline you draw from a shorter range, so calls hurry back when they should give up. Draw from the whole
+    range, and then compare the wait with the time that is left.
+  edits: |
+    = ceiling = min(self.cap, self.base * 2 ** (attempt - 1))
+    + ceiling = max(min(ceiling, ends - time.monotonic() - asked), 0)
+
+deadline_for_each_thread:
+  feedback: |
+    A call that is made inside `send` replaces the deadline of the outer call, as if it were kept for each thread. Keep
+    it in a local variable.
+  edits: |
+    = self.deadline = deadline
+    + self.local = threading.local()
+
+    = ends = time.monotonic() + self.deadline
+    + self.local.ends = ends
+
+    = attempt += 1
+    + ends = self.local.ends
+
+lock_around_the_budget:
+  feedback: |
+    While one call waits for the budget, you hold up the others. The budget has a lock of its own, so ask it with none
+    held.
+  edits: |
+    = self.deadline = deadline
+    + self.lock = threading.Lock()
+    +
+    + def withdraw():
+    +     with self.lock:
+    +         return budget.try_withdraw()
+    +
+    + self.withdraw = withdraw
+
+    - or not self.budget.try_withdraw()
+    + or not self.withdraw()
+
+wall_clock_read_once:
+  feedback: |
+    You compare a date with a wall clock that you worked out earlier, and miss that it has been set since. Call
+    `time.time()` for each date.
+  edits: |
+    = IDEMPOTENT = {"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"}
+    + OFFSET = time.time() - time.monotonic()
+
+    - return max(0, date.timestamp() - time.time())
+    + return max(0, date.timestamp() - time.monotonic() - OFFSET)
