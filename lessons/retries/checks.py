@@ -1,6 +1,7 @@
 import time
 from datetime import UTC, datetime
 from itertools import permutations
+from urllib.error import URLError
 
 import pytest
 
@@ -121,8 +122,8 @@ def test_odd_header(read, ranges):
     read({"7".zfill(20): 7, "7".zfill(longest): 7})
 
 
-def earning(price):
-    return History(budget(2, price), [TAKE, TAKE, *[*[PAY] * (price - 1), TAKE, PAY, TAKE] * 2])
+def earning(price, tokens=2):
+    return History(budget(2, price), [TAKE, TAKE, *[*[PAY] * (price - 1), TAKE, PAY, TAKE] * tokens])
 
 
 def spending(capacity, price=3):
@@ -182,7 +183,7 @@ def test_safe(play):
             play(Policy(), get(outcome, 200, method=method))
     # An exception is judged by its own class, whatever caused it.
     for method in "GET", "POST":
-        for error, cause in permutations([ValueError, TimeoutError, ConnectionRefusedError], 2):
+        for error, cause in permutations([ValueError, TimeoutError, ConnectionRefusedError, URLError], 2):
             play(Policy(), get(Reply(error, cause=cause), 200, method=method))
     # Each attempt is judged by itself.
     for first in 429, ConnectionRefusedError:
@@ -225,6 +226,8 @@ def test_retry_after(play):
         play(Policy(), *[get(Reply(status, header, takes=2.5), 200)] * 3, waits=True)
     play(Policy(), get(Reply(429, "30"), 200, method="POST"), waits=True)
     play(Policy(), get(Reply(429, "30", is_false=True), 200), waits=True)
+    for step in 20, -20:
+        play(Policy(), get(Reply(429, 30, wall_step=step), 200), waits=True)
     # A header speaks for one wait only.
     for then in 503, TimeoutError, Reply(429, "2"):
         play(Policy(), get(Reply(429, "30"), then, 200), waits=True)
@@ -285,6 +288,8 @@ def budgets_are_exact(replay, ranges, numbers):
     histories = [earning(it) for it in own_values(numbers, ranges.calls_per_retry)]
     histories += [spending(it) for it in own_values(numbers, ranges.capacity)]
     histories.append(spending(ranges.capacity.most, ranges.calls_per_retry.most))
+    # No round unit divides by these prices, so a rounded deposit drifts.
+    histories += [earning(price, tokens=8) for price in (991, 997)]
     replay.traffic([*histories, History(budget(1, 1), [TAKE, TAKE, PAY] * long_run(numbers, SAMPLE))])
 
 

@@ -132,8 +132,10 @@ class Exchange:
             headers = {} if header is None else {"Retry-After": header}
             self.outcomes.append(response := Response(reply.outcome, headers, reply.is_false))
             return response
-        self.outcomes.append(error := reply.outcome(f"attempt {len(self.attempts)} failed"))
-        error.__cause__ = error.__context__ = reply.cause and reply.cause()
+        cause = reply.cause and reply.cause("the cause")
+        # Some libraries pass the cause as an argument too.
+        self.outcomes.append(error := reply.outcome(cause or f"attempt {len(self.attempts)} failed"))
+        error.__cause__ = error.__context__ = cause
         raise error
 
     def run(self, retrier: Any) -> Seen:

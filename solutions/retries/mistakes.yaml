@@ -373,3 +373,35 @@ wall_clock_read_once:
 
     - return max(0, date.timestamp() - time.time())
     + return max(0, date.timestamp() - time.monotonic() - OFFSET)
+
+wall_clock_read_once_a_call:
+  feedback: |
+    You compare a date with the wall clock as it stood when the call began, and miss that it has been set since. Call
+    `time.time()` for each date.
+  edits: |
+    - def retry_after(value: str) -> float:
+    + def retry_after(value: str, offset: float | None = None) -> float:
+
+    - return max(0, date.timestamp() - time.time())
+    + now = time.time() if offset is None else time.monotonic() + offset
+    + return max(0, date.timestamp() - now)
+
+    = ends = time.monotonic() + self.deadline
+    + offset = time.time() - time.monotonic()
+
+    - asked = retry_after(outcome.headers.get("Retry-After", ""))
+    + asked = retry_after(outcome.headers.get("Retry-After", ""), offset)
+
+deposit_rounded_up:
+  feedback: |
+    Your deposit is worth a little more than `1 / calls_per_retry`, and the excess adds up until a token comes early.
+    Count whole deposits: a token is `calls_per_retry` of them.
+  edits: |
+    - self.price = calls_per_retry
+    - self.most = capacity * calls_per_retry
+    + self.price = 1_000_000
+    + self.step = -(-self.price // calls_per_retry)
+    + self.most = capacity * self.price
+
+    - self.balance = min(self.most, self.balance + 1)
+    + self.balance = min(self.most, self.balance + self.step)
