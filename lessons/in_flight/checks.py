@@ -6,7 +6,7 @@ import pytest
 
 from grader.checks import Subject, behaviour, call, concurrency, main_point, output, timing
 from lessons._shared.sizes import long_run, own_values, values_to_try
-from lessons.in_flight.driver import RESULTS, Limits, Racer, Request
+from lessons.in_flight.driver import OTHER_ERRORS, RESULTS, Limits, Racer, Request
 from lessons.in_flight.rig import Rig
 
 MONTH = 30 * 86_400
@@ -42,6 +42,7 @@ def failures_give_back(play):
         play(Limits(1), Request(raises=error), Request(follows=True))
         play(Limits(1, 0, 1), Request(raises=error), Request(0.5, raises=error))
         play(Limits(2, 0, 1), low(takes=0, raises=error))
+    play(Limits(1), *(Request(raises=error.__name__, follows=True) for error in OTHER_ERRORS))
 
 
 def waits_are_bounded(play):
@@ -53,6 +54,8 @@ def waits_are_bounded(play):
     play(Limits(2, 0, 3, 2.5), *[Request(0, 2)] * 2, *[Request(1, 6)] * 4)
     # A waiter that is woken and finds the slot gone has no more time than it had.
     play(Limits(1, 0, 2, 3), Request(0, 2), Request(takes=9, follows=True), Request(1, 9))
+    # A waiter that has been handed a slot, and has yet to wake, is inside only once.
+    play(Limits(1, 0, 1), Request(0, 2), Request(follows=True), Request(1))
     # A slot comes free just as a wait runs out, with another waiter behind.
     play(Limits(1, 0, 2, 2), Request(0, 3), Request(1, 0.5), Request(2, 0.5))
     play(Limits(1, 0, 3, 2), Request(0, 1), Request(0.5, 1.75), Request(0.75, 0.25), Request(2, 0.25))

@@ -1,6 +1,7 @@
 """Sends requests to the student's limiters, from threads or from tasks, and logs what happens to each."""
 
 import asyncio
+import queue
 import sys
 import threading
 import time
@@ -13,6 +14,8 @@ from grader.demo import clock
 
 HAIR = 1e-6
 RESULTS: dict[str, Callable[[], object]] = {"a list": list, "None": lambda: None, "a ValueError": ValueError}
+# What a limiter's own tools raise, and so what it may catch too widely.
+OTHER_ERRORS = queue.Empty, queue.Full, asyncio.QueueEmpty, asyncio.QueueFull, IndexError, KeyError, RuntimeError
 
 
 class Interrupt(BaseException):
@@ -63,7 +66,8 @@ class Session:
         self._events: list[Event] = []
         # The first exception of the student's own.
         self._crash: Exception | None = None
-        errors = {it.__name__: it for it in (ValueError, TimeoutError, Interrupt)} | {"Overloaded": overloaded}
+        errors = {it.__name__: it for it in (ValueError, TimeoutError, Interrupt, *OTHER_ERRORS)}
+        errors["Overloaded"] = overloaded
         self._outcomes = [errors[it.raises]("from the job") if it.raises else RESULTS[it.returns]() for it in requests]
         # Each caller makes one request, and those that follow it.
         self._callers: list[list[int]] = []

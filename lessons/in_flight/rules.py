@@ -70,7 +70,8 @@ class Referee:
         room = limit - reserved if low else limit + max_waiting
         expiring = len(list(takewhile(lambda ends: ends <= self.now + ROUNDING, self.waiting.values())))
         earlier = takewhile(lambda it: self.arrived[it] < self.now - ROUNDING, self.waiting)
-        waking = 0 if low else len(list(islice(earlier, limit - len(self.running))))
+        # One that follows is no tie: the slot came back before the last `run` ended.
+        waking = 0 if low or self.requests[number].follows else len(list(islice(earlier, limit - len(self.running))))
         self.arrived[number] = self.now
         if inside - expiring >= room:
             sum_ = "limit - reserved" if low else "limit + max_waiting"
@@ -125,7 +126,8 @@ class Referee:
             if waited > ROUNDING:
                 raise Broken("refused early", f"After only {seconds(waited)} of its wait, {name(number)} was refused.")
             if number not in self.borderline:
-                if len(self.running) < self.limits.limit and next(iter(self.waiting)) != number:
+                first = next(iter(self.waiting))
+                if len(self.running) < self.limits.limit and first != number and self.arrived[first] == self.now:
                     words = f"A slot should be free, yet one request is left waiting and {name(number)} is refused."
                     raise Broken("refused with room", words)
                 others = sum(self.arrived[it] < self.now or it < number for it in (*self.running, *self.waiting))

@@ -347,3 +347,32 @@ second_cancel_frees_the_slot:
     + if error:
     +     raise error
     + return result
+
+empty_from_the_job:
+  feedback: |
+    Your `except` for the wait also covers the job, so a job's own exception is taken for a refusal. Put it around the
+    wait alone.
+  edits: |
+    = import asyncio
+    + import queue
+
+    =     return job()
+    + except queue.Empty:
+    +     raise Overloaded("no slot in time") from None
+
+woken_waiter_counted_twice:
+  feedback: |
+    A waiter that has been handed a slot, and has yet to wake, takes up both that slot and its place in the line. So you
+    refuse a request for which there is room. Keep one count of all who are inside, and decide by that alone.
+  edits: |
+    = self.slots = asyncio.Semaphore(limit)
+    + self.waiting, self.max_waiting = 0, max_waiting
+
+    = async def take_slot(self) -> None:
+    +     if self.slots.locked() and self.waiting >= self.max_waiting:
+    +         raise Overloaded("no room")
+    +     self.waiting += 1
+
+    =     raise Overloaded("no slot in time") from None
+    + finally:
+    +     self.waiting -= 1
