@@ -247,13 +247,13 @@ def test_deadline(play):
     for step in 3600, -3600:
         play(brisk, get(Reply(503, takes=3, wall_step=step)), timeouts=True)
     play(Policy(9, 4, 8, 10), *[get(503)] * 40, timeouts=True)
-    stories = play(Policy(2, 3600, 3600, 1000), *[get(503)] * 40, timeouts=True)
-    if len(hopeless := [it for it in stories if it.seen.attempts[-1].began > 1000 - ROUNDING]) > 3:
+    stories = play(Policy(2, 8, 8, 2), *[get(503)] * 40, timeouts=True)
+    if len(hopeless := [it for it in stories if it.seen.attempts[-1].began > 2 - ROUNDING]) > 3:
         words = "The wait was cut short to end at the deadline, which leaves the attempt no time. Give up instead."
         raise Failure(hopeless[0].table(2), words, symptom="cut to the deadline")
     if (retried := sum(len(it.seen.attempts) > 1 for it in stories)) >= 30:
         table = Table(caption(stories[0].policy), ("calls that get 503", "retried"), (("40", str(retried)),), (0,))
-        words = "Most waits from 0 to 3,600 s would reach the deadline. Draw once, and give up if that wait would."
+        words = "Most waits from 0 to 8 s would reach the deadline. Draw once, and give up if that wait would."
         raise Failure(table, words, symptom="drawn to fit")
 
 
