@@ -1,3 +1,5 @@
+from functools import cache
+
 from grader.checks import Subject, behaviour, call, main_point, output, timing
 from lessons._shared import models
 from lessons._shared.traffic import GRID, N, Y, mixed, per_window
@@ -94,15 +96,21 @@ def test_separate(replay):
     replay.example(both, ann(1, 1) + ann(1, 1, 1, on=1) + ann(12) + ann(12, on=1), [Y, N, Y, Y, N, Y, N])
 
 
-@timing
-def test_traffic(replay):
-    """Gives the right answers on mixed traffic from three users."""
+# The search for a repair runs a check hundreds of times, and making this traffic takes longer than failing it.
+@cache
+def three_users():
     whole = [limiter(1, 1), limiter(2, 10), limiter(3, 4, at=3), limiter(5, 60, at=100), limiter(8, 7)]
     histories = [mixed(setup, *setup.args, someone, calls=80) for setup in whole]
     # Right code may put an edge that is not a whole second on either side, so these calls miss the edges.
     for setup in limiter(2, 0.5), limiter(3, 1.5, at=1):
         histories.append(mixed(setup, *setup.args, someone).shifted(0, GRID / 2))
-    replay.traffic(histories)
+    return histories
+
+
+@timing
+def test_traffic(replay):
+    """Gives the right answers on mixed traffic from three users."""
+    replay.traffic(three_users())
 
 
 @behaviour
