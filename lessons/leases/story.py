@@ -90,8 +90,13 @@ class Telling:
     def play(self, story: Story) -> Broken | None:
         __tracebackhide__ = True
         usual, self._store.after_step = self._store.after_step, self._count_trip
-        plays = {Calls: self._calls, SetLimit: self._set_limit, SetWallClock: self._set_clock, SlowCall: self._slow}
-        plays[LaggingCall] = self._lagging
+        plays = {
+            Calls: self._calls,
+            SetLimit: self._set_limit,
+            SetWallClock: self._set_clock,
+            SlowCall: self._slow,
+            LaggingCall: self._lagging,
+        }
         try:
             for part in story:
                 plays[type(part)](part)
